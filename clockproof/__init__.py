@@ -1,0 +1,35 @@
+"""Derive, check and evaluate the formulas of molecular-clock models."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+__version__ = "0.1.0"
+
+# Each public name and its module, imported on first use so that `--help` needs no SymPy.
+_HOMES = {
+    "InputError": "derivations.errors",
+    "formula": "entries",
+    "formulas": "entries",
+    "exact": "values",
+}
+_PACKAGES = ("derivations", "numeric")
+
+__all__ = ["InputError", "derivations", "exact", "formula", "formulas", "numeric"]
+
+if TYPE_CHECKING:
+    from clockproof import derivations, numeric
+    from clockproof.derivations.errors import InputError
+    from clockproof.entries import formula, formulas
+    from clockproof.values import exact
+
+
+def __getattr__(name: str) -> Any:
+    if name in _PACKAGES:
+        return import_module(f".{name}", __name__)
+    if name in _HOMES:
+        return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,3 @@
+from clockproof.cli import main
+
+main()

@@ -1,0 +1,28 @@
+"""The `eval` command."""
+
+import sys
+
+import clockproof
+from clockproof.cli.common import AsJson, Assignments, Digits, Name, assigned, print_json
+
+
+def evaluate(
+    name: Name, assignments: Assignments = None, digits: Digits = 30, as_json: AsJson = False
+) -> None:
+    """Print a formula's value, with every digit certified."""
+    from clockproof.values import value_at
+
+    value = value_at(clockproof.formula(name), assigned(assignments), digits)
+    if as_json:
+        print_json(value.as_json())
+        return
+    labels = value.formula.component_labels or [""]
+    for label, number in zip(labels, value.numbers, strict=True):
+        prefix = label.ljust(max(map(len, labels)) + 2) if label else ""
+        print(prefix + number.text)
+        if number.rational is not None and number.rational != number.decimal:
+            print(f"{' ' * len(prefix)}= {number.rational}")
+    if value.status == "saturated":
+        print("Saturated: the data rule out no distance, however long.", file=sys.stderr)
+    for note in value.notes:
+        print(note, file=sys.stderr)

@@ -1,0 +1,57 @@
+"""A formula as it was read: nothing is simplified or evaluated.
+
+SymPy would cancel x/x and hang on 9^9^9^9 while the expression is being built.
+"""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal, TypeAlias
+
+# `add` and `multiply` take any number of operands, so a long sum stays flat. a - b is
+# add(a, negate(b)), and a / b is multiply(a, invert(b)). `e` and `pi` take none.
+Operator: TypeAlias = Literal[
+    "add",
+    "negate",
+    "multiply",
+    "invert",
+    "power",
+    "sqrt",
+    "exp",
+    "expm1",
+    "log",
+    "log1p",
+    "abs",
+    "factorial",
+    "gamma",
+    "loggamma",
+    "binomial",
+    "sinh",
+    "cosh",
+    "tanh",
+    "e",
+    "pi",
+]
+
+
+@dataclass(frozen=True)
+class Constant:
+    """A number, exact, with its digits as they were written."""
+
+    value: Fraction
+    text: str
+
+
+@dataclass(frozen=True)
+class Variable:
+    """One of the known names, spelled as the caller declared it."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Operation:
+    operator: Operator
+    operands: tuple["Tree", ...]
+
+
+Tree: TypeAlias = Constant | Variable | Operation

@@ -1,0 +1,45 @@
+"""The outcome of checking a formula, with its evidence."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, Literal, TypeAlias
+
+Outcome: TypeAlias = Literal[
+    "proved", "matches", "refuted", "approximate", "undecided", "uncheckable"
+]
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """Exact inputs, and both values to enough certified digits to differ.
+
+    `claimed` starts with "undefined" where the formula has no real value.
+    """
+
+    inputs: dict[str, str]
+    claimed: str
+    right: str
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What `check` found.
+
+    read_as, read_as_latex: how the formula was read.
+    right_formula, right_latex: the derived formula, the first in the notation that was used.
+    reasons: why it is wrong, each one proved; or, if undecided, what was tried.
+    """
+
+    name: str
+    verdict: Outcome
+    read_as: str
+    read_as_latex: str
+    right_formula: str
+    right_latex: str
+    counterexample: Counterexample | None = None
+    reasons: tuple[str, ...] = ()
+
+    def __bool__(self) -> bool:
+        return self.verdict == "proved"
+
+    def as_json(self) -> dict[str, Any]:
+        return {key: value for key, value in asdict(self).items() if value is not None}

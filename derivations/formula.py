@@ -1,0 +1,134 @@
+"""A formula: a name, a domain, and the steps that derive it."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import product
+
+import sympy as sp
+
+from clockproof.derivations import notation
+from clockproof.derivations.domain import Domain
+from clockproof.derivations.errors import InputError, excerpt
+from clockproof.derivations.steps import Eq, Step
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Formula:
+    """An entry of the catalogue. Its steps are computed on first use; the last is the result.
+
+    closed: the result can be evaluated as it stands. If not, it is a definition, and `numeric`
+        holds an algorithm for it.
+    labels: the names of the components along each axis, for a pair or a matrix.
+    abbreviate: gives the short names that the topic uses, each in terms of the parameters and
+        of those before it.
+    saturate: gives expressions that are all positive below saturation. Where one is not, a
+        closed form is infinite.
+    removable: parameters at whose zero the expression is 0/0 and the value is its limit.
+    whole, index: for one component of a pair or matrix, the formula and the flat position.
+    """
+
+    name: str
+    meaning: str
+    domain: Domain
+    derive: Callable[[], Iterable[Step]]
+    closed: bool = True
+    labels: tuple[tuple[str, ...], ...] = ()
+    conventions: tuple[str, ...] = ()
+    abbreviate: Callable[[], Mapping[sp.Symbol, sp.Expr]] = dict
+    saturate: Callable[[], Sequence[sp.Expr]] | None = None
+    removable: tuple[sp.Symbol, ...] = ()
+    whole: "Formula | None" = None
+    index: int = 0
+    _components: dict[int, "Formula"] = field(default_factory=dict, init=False)
+
+    @cached_property
+    def steps(self) -> tuple[Step, ...]:
+        return tuple(self.derive())
+
+    @property
+    def equation(self) -> sp.Eq:
+        return self.steps[-1].equation
+
+    @property
+    def folded(self) -> sp.Expr:
+        """The result with its abbreviations, as it is shown."""
+        return self.equation.rhs
+
+    @cached_property
+    def expr(self) -> sp.Expr:
+        """The result in terms of the parameters alone."""
+        return self.unfold(self.folded)
+
+    @property
+    def symbols(self) -> dict[str, sp.Symbol]:
+        """The parameters' symbols by name, for use with `expr.subs`."""
+        return dict(zip(self.domain.names, self.domain.symbols, strict=True))
+
+    @cached_property
+    def abbreviations(self) -> dict[sp.Symbol, sp.Expr]:
+        """Those of the topic's short names that this formula's parameters determine."""
+        known = set(self.domain.symbols)
+        usable = {}
+        for symbol, definition in self.abbreviate().items():
+            if symbol not in known and definition.free_symbols <= known:
+                usable[symbol] = definition
+                known.add(symbol)
+        return usable
+
+    @cached_property
+    def margins(self) -> tuple[sp.Expr, ...]:
+        """Expressions in the parameters that are all positive below saturation."""
+        return tuple(self.unfold(margin) for margin in self.saturate()) if self.saturate else ()
+
+    def unfold(self, expression: sp.Expr) -> sp.Expr:
+        for symbol, definition in reversed(self.abbreviations.items()):
+            expression = expression.xreplace({symbol: definition})
+        return expression
+
+    def recall(self) -> Step:
+        """This result, as a line of a derivation that builds on it."""
+        return Step(f"From {self.name}", self.equation)
+
+    @property
+    def component_labels(self) -> list[str]:
+        """The components' names in row order: "lower", "upper", or "A,A", "A,C" and so on."""
+        return [",".join(labels) for labels in product(*self.labels)] if self.labels else []
+
+    def __getitem__(self, label: str | tuple[str, ...]) -> "Formula":
+        """One component as a formula of its own: `interval["upper"]`, `transition["A", "G"]`."""
+        wanted = label if isinstance(label, str) else ",".join(label)
+        known = [name.lower() for name in self.component_labels]
+        if not known:
+            raise InputError(f"{self.name} is a single number: it has no [{excerpt(wanted)}]")
+        if wanted.replace(" ", "").lower() not in known:
+            choices = ",".join("|".join(axis) for axis in self.labels)
+            raise InputError(f"{self.name} has no [{excerpt(wanted)}]; choose from [{choices}]")
+        index = known.index(wanted.replace(" ", "").lower())
+        if index not in self._components:
+            self._components[index] = self._component(index)
+        return self._components[index]
+
+    def _component(self, index: int) -> "Formula":
+        label = self.component_labels[index]
+
+        def derive() -> Iterable[Step]:
+            yield from self.steps
+            if self.closed:
+                stem = self.equation.lhs
+                stem = stem.func if stem.is_Function else stem
+                symbol = sp.Symbol(f"{stem}_{label.replace(',', '')}")
+                yield Step(f"Take the entry [{label}]", Eq(symbol, self.folded[index]))
+
+        name = f"{self.name}[{label}]"
+        return replace(self, name=name, derive=derive, labels=(), whole=self, index=index)
+
+    def latex(self, steps: bool = False) -> str:
+        """The result, or the whole derivation, as LaTeX."""
+        return notation.latex_of(self, steps)
+
+    def _repr_latex_(self) -> str:
+        return f"$${self.latex()}$$"
+
+    def __repr__(self) -> str:
+        return f"<Formula {self.name}({', '.join(self.domain.names)})>"

@@ -1,0 +1,118 @@
+"""The mean rate over an interval that holds n jumps, by conditioning on the first."""
+
+from collections.abc import Iterator
+
+import sympy as sp
+
+from clockproof.derivations.calculus import integral
+from clockproof.derivations.domain import Parameter
+from clockproof.derivations.mean_rate.process import (
+    E,
+    T,
+    alpha,
+    beta,
+    f,
+    lam,
+    mu_n,
+    n,
+    poisson,
+    rate_mean,
+    rate_variance,
+    topic,
+    x,
+)
+from clockproof.derivations.steps import Eq, Step, confirm, solve_linear
+
+SOME_JUMPS = Parameter(n, "number of jumps", sp.Interval(1, sp.oo))
+
+k0, r0, rest, V_before = sp.symbols("k0 r0 mu_rest V_before", positive=True)
+V, M = sp.symbols("V M", cls=sp.Function)
+
+# After the first jump the process starts afresh, with n - 1 jumps in what is left.
+_SPLIT = Step("Split the interval at the first jump", Eq(mu_n, k0 * r0 + (1 - k0) * rest))
+
+
+@topic.formula(x, SOME_JUMPS, T)
+def first_jump_pdf() -> Iterator[Step]:
+    """Density of the time of the first jump, given n jumps in [0, T]."""
+    left = sp.Dummy(positive=True)
+    waiting = lam * sp.exp(-lam * x)
+    joint, total = waiting * poisson(n - 1, lam * left), poisson(n, lam * T)
+    with sp.evaluate(False):
+        bayes = joint.xreplace({left: T - x}) / total
+    yield Step("Wait x, then jump n - 1 times in the rest; divide by Pr(n)", Eq(f(x), bayes))
+    density = sp.powsimp(sp.gammasimp(joint / total).expand()).subs(left, T - x)
+    density = sp.powsimp(density, combine="exp").replace(sp.exp, lambda e: sp.exp(e.expand()))
+    yield Step("The intensity cancels", Eq(f(x), density))
+
+
+def _weight_moment(order: int) -> sp.Expr:
+    """E[k0^order], where k0 = x/T = 1 - y is the share of time spent at the first rate."""
+    y = sp.Dummy(positive=True)
+    density = T * first_jump_pdf.folded.subs(T - x, T * y)
+    moment = sp.factor(integral((1 - y) ** order * density, y, 0, 1))
+    # With no jump the first rate has all the weight, and the same expression says so.
+    confirm(moment.subs(n, 0), 1)
+    return moment
+
+
+@topic.formula(n)
+def weight_mean() -> Iterator[Step]:
+    """Expected share k0 of the interval that lies before the first jump."""
+    yield first_jump_pdf.recall()
+    yield Step("Integrate x/T against it", Eq(E(k0), _weight_moment(1)))
+
+
+@topic.formula(n)
+def weight_square() -> Iterator[Step]:
+    """Expected square of the share k0."""
+    yield first_jump_pdf.recall()
+    yield Step("Integrate (x/T)^2 against it", Eq(E(k0**2), _weight_moment(2)))
+
+
+def _expectation(polynomial: sp.Expr, rest_mean: sp.Expr, rest_variance: sp.Expr) -> sp.Expr:
+    """Of a polynomial in k0, r0 and the mean rate of the rest, which are independent."""
+    weight = [1, weight_mean.folded, weight_square.folded]
+    first = [1, rate_mean.folded, rate_variance.folded + rate_mean.folded**2]
+    later = [1, rest_mean, rest_variance + rest_mean**2]
+    terms = sp.Poly(polynomial, k0, r0, rest).terms()
+    return sp.Add(*(c * weight[a] * first[b] * later[d] for (a, b, d), c in terms))
+
+
+@topic.formula(alpha, beta)
+def mean() -> Iterator[Step]:
+    """Expected mean rate, whatever the number of jumps."""
+    yield _SPLIT
+    yield weight_mean.recall()
+    recursion = _expectation(_SPLIT.equation.rhs, M(n - 1), V(n - 1))
+    yield Step("The three parts are independent", Eq(M(n), sp.factor(recursion)))
+    yield Step("With no jump the mean rate is one rate", Eq(M(0), rate_mean.folded))
+    fixed_point = solve_linear(recursion - M(n - 1), M(n - 1))
+    confirm(fixed_point, rate_mean.folded)
+    yield Step("That value is the recursion's fixed point", Eq(E(mu_n), fixed_point))
+
+
+@topic.formula(alpha, beta, SOME_JUMPS, Parameter(V_before, "variance given n - 1 jumps"))
+def variance_recursion() -> Iterator[Step]:
+    """Variance of the mean rate given n jumps, from that given n - 1."""
+    yield _SPLIT
+    yield weight_mean.recall()
+    yield weight_square.recall()
+    square = _expectation(_SPLIT.equation.rhs**2, mean.folded, V_before)
+    numerator, denominator = sp.fraction(sp.factor(square - mean.folded**2))
+    yield Step(
+        "Square, take expectations, and subtract the squared mean",
+        Eq(V(n), sp.collect(numerator, V_before, sp.factor) / denominator),
+    )
+
+
+@topic.formula(alpha, beta, n)
+def variance_given_n() -> Iterator[Step]:
+    """Variance of the mean rate over an interval that holds n jumps."""
+    yield from variance_recursion.steps[:-1]
+    recursion = variance_recursion.folded.subs(V_before, V(n - 1))
+    yield Step(variance_recursion.steps[-1].reason, Eq(V(n), recursion))
+    solution = sp.factor(sp.rsolve(V(n) - recursion, V(n), {V(0): rate_variance.folded}))
+    confirm(solution, recursion.subs(V(n - 1), solution.subs(n, n - 1)))
+    confirm(solution.subs(n, 0), rate_variance.folded)
+    yield Step("Solve, starting from the variance of one rate", Eq(V(n), solution))

@@ -1,0 +1,143 @@
+"""The slides' approximations: a mixture of gammas, and a mixture of normals for two intervals."""
+
+from collections.abc import Iterator
+
+import sympy as sp
+
+from clockproof.derivations.domain import Parameter
+from clockproof.derivations.mean_rate.adjacent import variance, variance_over
+from clockproof.derivations.mean_rate.given_jumps import mean, variance_given_n
+from clockproof.derivations.mean_rate.process import (
+    Cov,
+    S,
+    T,
+    Var,
+    alpha,
+    beta,
+    gamma_density,
+    jump_pmf,
+    lam,
+    m,
+    m1,
+    m2,
+    mu1,
+    mu2,
+    n,
+    poisson,
+    rate_mean,
+    rate_moment,
+    rate_variance,
+    topic,
+    u,
+    u1,
+    u2,
+)
+from clockproof.derivations.steps import Eq, Step, confirm, solve_linear
+
+a_n, b_n, w = sp.symbols("a_n b_n w", positive=True)
+g, G, phi = sp.symbols("g G phi", cls=sp.Function)
+
+# The slides' choice of the variance of μ2 around μ1 after 0, 1 and 2 jumps in [0, T].
+NORMAL_VARIANCES = (sp.Rational("0.01"), sp.Rational("0.04"), sp.Rational("0.09"))
+
+
+@topic.formula(alpha, beta, n, labels=(("shape", "scale"),))
+def matched_gamma() -> Iterator[Step]:
+    """Shape and scale of the gamma law with the mean and variance of the mean rate given n."""
+    as_matched = {alpha: a_n, beta: b_n}
+    its_mean, its_variance = (x.folded.xreplace(as_matched) for x in (rate_mean, rate_variance))
+    yield Step("Match the mean", Eq(its_mean, mean.folded))
+    yield Step("Match the variance", Eq(its_variance, variance_given_n.folded))
+    scale = solve_linear(its_variance / its_mean - variance_given_n.folded / mean.folded, b_n)
+    shape = solve_linear(its_mean.subs(b_n, scale) - mean.folded, a_n)
+    yield Step(
+        "Divide one by the other",
+        Eq(sp.ImmutableMatrix([a_n, b_n]), sp.ImmutableMatrix([shape, scale])),
+    )
+
+
+@topic.formula(Parameter(u, "mean rate over [0, T]"), alpha, beta, n)
+def approx_pdf_given_n() -> Iterator[Step]:
+    """Density of the matched gamma, which stands in for the mean rate given n jumps."""
+    yield matched_gamma.recall()
+    density = gamma_density(u, *matched_gamma.folded)
+    yield Step("The gamma density with that shape and scale", Eq(g(u, n), density))
+
+
+@topic.formula(alpha, beta, n)
+def approx_third_cumulant_given_n() -> Iterator[Step]:
+    """Third cumulant of the matched gamma."""
+    kappa3 = sp.Symbol("kappa3")
+    first, second, third = (rate_moment(order) for order in (1, 2, 3))
+    of_gamma = sp.factor(third - 3 * first * second + 2 * first**3)
+    yield Step("From the moments of a gamma", Eq(kappa3, of_gamma.subs({alpha: a_n, beta: b_n})))
+    yield matched_gamma.recall()
+    matched = dict(zip((alpha, beta), matched_gamma.folded, strict=True))
+    yield Step("Put those in", Eq(kappa3, sp.factor(of_gamma.xreplace(matched))))
+
+
+def _over_jumps(given_n: sp.Expr) -> sp.Sum:
+    return sp.Sum(poisson(n, m) * given_n, (n, 0, sp.oo))
+
+
+@topic.formula(u, alpha, beta, lam, T, closed=False)
+def approx_pdf() -> Iterator[Step]:
+    """The slides' likelihood of a mean rate: a Poisson mixture of the matched gammas."""
+    yield matched_gamma.recall()
+    yield jump_pmf.recall()
+    yield Step(
+        "Weight each gamma by the chance of its number of jumps",
+        Eq(g(u), _over_jumps(gamma_density(u, a_n, b_n))),
+    )
+
+
+@topic.formula(u, alpha, beta, lam, T, closed=False)
+def approx_cdf() -> Iterator[Step]:
+    """Distribution function of the slides' mixture of gammas."""
+    yield matched_gamma.recall()
+    yield approx_pdf.recall()
+    yield Step(
+        "Integrate term by term",
+        Eq(G(u), _over_jumps(sp.lowergamma(a_n, u / b_n, evaluate=False) / sp.gamma(a_n))),
+    )
+
+
+@topic.formula(lam, T, labels=(("0", "1", "2", "more"),))
+def mixture_weights() -> Iterator[Step]:
+    """Weights of the slides' joint mixture: the chances of 0, 1, 2 and more jumps in [0, T]."""
+    yield jump_pmf.recall()
+    few = [poisson(count, m) for count in range(len(NORMAL_VARIANCES))]
+    weights = sp.ImmutableMatrix([*few, 1 - sp.factor_terms(sum(few))])
+    confirm(sum(weights), 1)
+    yield Step("The last weight is what the others leave", Eq(w, weights))
+
+
+@topic.formula(u1, u2, alpha, beta, lam, S, T, closed=False)
+def approx_joint_pdf() -> Iterator[Step]:
+    """The slides' joint density: μ2 is normal around μ1 after few jumps, else independent."""
+    v, d = sp.symbols("v d", positive=True)
+    normal = sp.exp(-(d**2) / (2 * v)) / sp.sqrt(2 * sp.pi * v)
+    yield Step("The normal density of variance v", Eq(phi(d, v), normal))
+    yield Step("The mixture of gammas, for m expected jumps", Eq(g(u, m), approx_pdf.folded))
+    yield mixture_weights.recall()
+    parts = [*(phi(u2 - u1, spread) for spread in NORMAL_VARIANCES), g(u2, m2)]
+    conditional = sum(sp.Symbol(f"w{index}") * part for index, part in enumerate(parts))
+    yield Step(
+        "Multiply the density of μ1 by the mixture for μ2 given μ1",
+        Eq(g(u1, u2, m1, m2), g(u1, m1) * conditional),
+    )
+
+
+@topic.formula(alpha, beta, lam, S, T, removable=(lam,))
+def approx_correlation() -> Iterator[Step]:
+    """Correlation of the two mean rates under the slides' joint mixture."""
+    yield mixture_weights.recall()
+    yield variance.recall()
+    *few, more = mixture_weights.folded
+    first, second = variance_over(m1), variance_over(m2)
+    shared = (1 - more) * first
+    yield Step("Only the normal parts follow μ1", Eq(Cov(mu1, mu2), shared))
+    noise = sp.factor_terms(sum(x * y for x, y in zip(few, NORMAL_VARIANCES, strict=True)))
+    spread = shared + noise + more * second
+    yield Step("All parts have one mean, so their variances mix", Eq(Var(mu2), spread))
+    yield Step("Divide by both deviations", Eq(sp.Symbol("rho"), shared / sp.sqrt(first * spread)))

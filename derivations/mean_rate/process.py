@@ -1,0 +1,110 @@
+"""The model: gamma rates, redrawn at the jumps of a Poisson process."""
+
+from collections.abc import Iterator
+
+import sympy as sp
+
+from clockproof.derivations.domain import ANY_REAL, NON_NEGATIVE, Parameter
+from clockproof.derivations.steps import Eq, Step, confirm
+from clockproof.derivations.topic import Topic
+
+alpha, beta, lam, S, T, x = sp.symbols("alpha beta lambda S T x", positive=True)
+u, u1, u2, r, z, m, m1, m2 = sp.symbols("u u1 u2 r z m m1 m2", positive=True)
+mu, mu1, mu2, mu_n = sp.symbols("mu mu1 mu2 mu_n", positive=True)
+# Positive, though n = 0 is in the domain: SymPy's integrals go astray on a non-negative n.
+n = sp.Symbol("n", integer=True, positive=True)
+E, Var, Cov, Pr, f = sp.symbols("E Var Cov Pr f", cls=sp.Function)
+
+topic = Topic(
+    "mean_rate",
+    parameters=[
+        Parameter(alpha, "shape of the gamma law of a rate"),
+        Parameter(beta, "scale of the gamma law of a rate"),
+        Parameter(lam, "jumps per unit of time", NON_NEGATIVE),
+        Parameter(S, "end of the first interval"),
+        Parameter(T, "end of the whole interval"),
+        Parameter(n, "number of jumps", NON_NEGATIVE),
+        Parameter(x, "time of the first jump", NON_NEGATIVE),
+        Parameter(u, "mean rate over [0, T]", ANY_REAL),
+        Parameter(u1, "mean rate over [0, S]", ANY_REAL),
+        Parameter(u2, "mean rate over [S, T]", ANY_REAL),
+    ],
+    constraints=[S < T, x <= T],
+    conventions=(
+        "beta is a scale, not a rate: a rate has mean alpha * beta.",
+        "At a jump the rate is drawn afresh; it is not multiplied by a factor.",
+    ),
+    abbreviate=lambda: {m: lam * T, m1: lam * S, m2: lam * (T - S)},
+)
+
+
+def gamma_density(at: sp.Expr, shape: sp.Expr, scale: sp.Expr) -> sp.Expr:
+    return at ** (shape - 1) * sp.exp(-at / scale) / (sp.gamma(shape) * scale**shape)
+
+
+def poisson(count: sp.Expr, expected: sp.Expr) -> sp.Expr:
+    return expected**count * sp.exp(-expected) / sp.factorial(count)
+
+
+def rate_moment(order: int | sp.Expr) -> sp.Expr:
+    """E[r^order]: the integrand is a multiple of another gamma density, whose integral is 1."""
+    integrand = r**order * gamma_density(r, alpha, beta)
+    multiple = sp.powsimp(integrand / gamma_density(r, alpha + order, beta))
+    confirm(multiple.diff(r), 0)
+    return sp.expand_func(multiple)
+
+
+def jump_generating_function() -> sp.Expr:
+    """E[z^n]: the summand is a multiple of another Poisson law, whose sum is 1."""
+    multiple = sp.powsimp(z**n * poisson(n, m) / poisson(n, m * z).expand())
+    confirm(multiple.diff(n), 0)
+    return multiple
+
+
+_RATE_LAW = Step("A rate has the gamma density", Eq(f(r), gamma_density(r, alpha, beta)))
+
+
+@topic.formula(alpha, beta)
+def rate_mean() -> Iterator[Step]:
+    """Mean of one rate."""
+    yield _RATE_LAW
+    yield Step("r f(r) is a multiple of the density of shape α + 1", Eq(E(r), rate_moment(1)))
+
+
+@topic.formula(alpha, beta)
+def rate_variance() -> Iterator[Step]:
+    """Variance of one rate."""
+    yield from rate_mean.steps
+    yield Step("Likewise with shape α + 2", Eq(E(r**2), rate_moment(2)))
+    variance = sp.factor(rate_moment(2) - rate_mean.folded**2)
+    yield Step("Subtract the squared mean", Eq(Var(r), variance))
+
+
+@topic.formula(n, lam, T)
+def jump_pmf() -> Iterator[Step]:
+    """Chance of n jumps in [0, T]."""
+    P = sp.Function("P")
+    yield Step("Jumps arrive at a constant rate", Eq(P(n, m).diff(m), P(n - 1, m) - P(n, m)))
+    growth = sp.expand(poisson(n, m).diff(m) / poisson(n, m))
+    confirm(growth, sp.gammasimp(sp.powsimp(poisson(n - 1, m) / poisson(n, m))) - 1)
+    confirm(poisson(n, m).subs(n, 0).diff(m), -poisson(n, m).subs(n, 0))
+    yield Step("The Poisson law solves that, from no jump at m = 0", Eq(Pr(n), poisson(n, m)))
+
+
+@topic.formula(lam, T)
+def jump_mean() -> Iterator[Step]:
+    """Expected number of jumps in [0, T]."""
+    yield jump_pmf.recall()
+    G = jump_generating_function()
+    yield Step("Its generating function", Eq(E(z**n), G))
+    yield Step("Differentiate at z = 1", Eq(E(n), G.diff(z).subs({z: 1, m: lam * T})))
+
+
+@topic.formula(lam, T)
+def jump_variance() -> Iterator[Step]:
+    """Variance of the number of jumps in [0, T]."""
+    yield from jump_mean.steps
+    falling = jump_generating_function().diff(z, 2).subs({z: 1, m: lam * T})
+    yield Step("Differentiate again", Eq(E(n * (n - 1)), falling))
+    variance = falling + jump_mean.folded - jump_mean.folded**2
+    yield Step("Add the mean and subtract its square", Eq(Var(n), variance))

@@ -1,0 +1,74 @@
+"""The maximum-likelihood estimate of the distance, and its asymptotic variance."""
+
+from collections.abc import Iterator
+
+import sympy as sp
+
+from clockproof.derivations.domain import Parameter
+from clockproof.derivations.pam.clock import N, changed, i, k, p, q, r, t, topic
+from clockproof.derivations.pam.counts import Pr, Var, binomial_term
+from clockproof.derivations.steps import Eq, Step, confirm, solve_linear
+
+estimate = sp.Symbol("that")
+log_likelihood = sp.Function("ell")(t)
+
+
+def margin() -> list[sp.Expr]:
+    """The value of r^t at which the expected count is the observed one."""
+    return [1 - sp.factor(1 - solve_linear(changed.folded - p, r**t))]
+
+
+def _score_in_q() -> sp.Expr:
+    return sp.factor(sp.expand_log(sp.log(binomial_term()), force=True).diff(q))
+
+
+@topic.formula(k, N, Parameter(t, "distance in PAM"), i)
+def score() -> Iterator[Step]:
+    """Derivative of the log-likelihood of i differences with respect to the distance."""
+    yield Step("The likelihood is the chance of the count", Eq(Pr(i), binomial_term()))
+    yield Step(
+        "Differentiate its logarithm by the chain rule",
+        Eq(log_likelihood.diff(t), _score_in_q() * sp.Derivative(q, t)),
+    )
+    yield changed.recall()
+    yield Step(
+        "Put in the slope of q", Eq(log_likelihood.diff(t), _score_in_q() * changed.folded.diff(t))
+    )
+
+
+@topic.formula(k, N, i, saturate=margin)
+def distance() -> Iterator[Step]:
+    """Maximum-likelihood distance in PAM: the inverse of the expected count."""
+    yield score.recall()
+    root = solve_linear(_score_in_q(), q)
+    confirm(root, i / N)
+    yield Step("The score vanishes only where the expected count is the observed one", Eq(q, root))
+    yield Step("So invert q at the proportion p", Eq(changed.folded, p))
+    (decayed,) = margin()
+    yield Step("Solve for r^t", Eq(r**t, decayed))
+    yield Step("Take logarithms", Eq(estimate, sp.log(decayed) / sp.log(r)))
+
+
+@topic.formula(k, N, t)
+def variance_at() -> Iterator[Step]:
+    """Asymptotic variance of the estimate, in terms of the distance."""
+    yield score.recall()
+    slope = score.folded.diff(t) + score.folded.diff(q) * changed.folded.diff(t)
+    curvature = sp.factor(slope.subs(i, N * q))
+    yield Step(
+        "Differentiate again, at the maximum i = N q", Eq(log_likelihood.diff(t, 2), curvature)
+    )
+    yield Step("The variance is minus its inverse", Eq(Var(estimate), -1 / curvature))
+    grown = sp.Dummy(positive=True)
+    in_t = sp.factor((-1 / curvature).subs(q, changed.folded).subs(r**t, 1 / grown))
+    yield Step("Put in q", Eq(Var(estimate), in_t.subs(grown, r**-t)))
+
+
+@topic.formula(k, N, i, saturate=margin)
+def variance() -> Iterator[Step]:
+    """Asymptotic variance of the estimate, in terms of the count."""
+    yield from variance_at.steps
+    (decayed,) = margin()
+    yield Step("At the estimate", Eq(r**t, decayed))
+    in_counts = variance_at.folded.subs(r**-t, 1 / decayed).subs(p, i / N)
+    yield Step("Put that in, with p = i/N", Eq(Var(estimate), sp.factor(in_counts)))

@@ -1,0 +1,1 @@
+"""The derived formulas as numbers."""

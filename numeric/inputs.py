@@ -1,0 +1,184 @@
+"""Users' numbers as exact rationals, checked against a formula's domain."""
+
+import numbers
+import re
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from fractions import Fraction
+from functools import lru_cache
+from typing import TypeAlias
+
+from flint import ctx
+
+from clockproof.derivations.domain import Parameter
+from clockproof.derivations.errors import InputError, excerpt, suggestion
+from clockproof.derivations.formula import Formula
+from clockproof.derivations.notation import text
+from clockproof.numeric.arithmetic import Real, rational
+from clockproof.numeric.balls import Program
+
+Point: TypeAlias = Mapping[str, Fraction]
+
+MOST_DIGITS = 1200  # a double written out in full has up to 1,074 decimals
+_TOO_LARGE = 10 ** (2 * MOST_DIGITS)
+FREQUENCY_SLACK = Fraction(1, 1000)
+
+_DECIMAL = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE]([-+]?\d+))?"
+_NUMBER = re.compile(rf"({_DECIMAL})(?:\s*/\s*({_DECIMAL}))?", re.ASCII)
+
+
+def exact_number(value: object, name: str) -> Fraction:
+    """A number as it is written: 0.98 is 49/50, whether it comes as text or as a float."""
+    if isinstance(value, bool) or not isinstance(value, str | Decimal | numbers.Real):
+        raise InputError(f"{name} must be a number, not {excerpt(repr(value))}")
+    if isinstance(value, numbers.Rational):
+        number = Fraction(int(value.numerator), int(value.denominator))
+        if max(abs(number.numerator), number.denominator) > _TOO_LARGE:
+            raise InputError(f"{name} has more than {2 * MOST_DIGITS} digits")
+        return number
+    written = str(value).strip().replace("−", "-")
+    if len(written) > 2 * MOST_DIGITS:
+        raise InputError(f"{name} has more than {2 * MOST_DIGITS} digits")
+    match = _NUMBER.fullmatch(written)
+    if match is None:
+        raise InputError(f"{name}={excerpt(value)} is not a number such as 20, 0.98, 1e-12 or 1/3")
+    above, above_exponent, below, below_exponent = match.groups()
+    if any(abs(int(e)) > MOST_DIGITS for e in (above_exponent, below_exponent) if e):
+        raise InputError(f"{name}={excerpt(value)} has an exponent beyond ±{MOST_DIGITS}")
+    if below is None:
+        return Fraction(above)
+    if Fraction(below) == 0:
+        raise InputError(f"{name}={excerpt(value)} divides by zero")
+    return Fraction(above) / Fraction(below)
+
+
+def written(value: Fraction) -> str:
+    """The shortest usual way to write a rational exactly: 1000, 0.98, 1e-40 or 1/3."""
+    places = value.denominator.bit_length()
+    scaled, remainder = divmod(abs(value.numerator) * 10**places, value.denominator)
+    if remainder:
+        return f"{Decimal(value.numerator)}/{Decimal(value.denominator)}"
+    if value == 0:
+        return "0"
+    digits = str(Decimal(scaled))
+    significant = digits.rstrip("0")
+    exponent = len(digits) - len(significant) - places
+    number = Decimal(f"{'-' if value < 0 else ''}{significant}e{exponent}")
+    return f"{number:f}" if number.adjusted() > -7 and exponent < 16 else f"{number:e}"
+
+
+def described(point: Point) -> str:
+    return " ".join(f"{name}={excerpt(written(value))}" for name, value in point.items())
+
+
+def parameter_named(formula: Formula, name: str) -> Parameter:
+    for parameter in formula.domain.parameters:
+        if name in (parameter.name, parameter.python_name):
+            return parameter
+    names = formula.domain.names
+    hint = suggestion(name, names) or f"; it takes {', '.join(names)}"
+    raise InputError(f"{formula.name} has no parameter {excerpt(name)}{hint}")
+
+
+def by_parameter(formula: Formula, given: Mapping[str, object]) -> dict[str, object]:
+    """The given values under the parameters' own names, in the parameters' order."""
+    values: dict[str, object] = {}
+    for spelling, value in given.items():
+        name = parameter_named(formula, spelling).name
+        if name in values:
+            raise InputError(f"{name} is given twice")
+        values[name] = value
+    return {name: values[name] for name in formula.domain.names if name in values}
+
+
+def partial_point(formula: Formula, given: Mapping[str, object]) -> dict[str, Fraction]:
+    """Exact values for some of the parameters, checked as far as they go."""
+    values = by_parameter(formula, given)
+    return checked(formula, {name: exact_number(value, name) for name, value in values.items()})
+
+
+def with_defaults(formula: Formula, given: Mapping[str, object]) -> dict[str, object]:
+    """The given values and the defaults, which together must cover every parameter."""
+    defaults = {p.name: p.default for p in formula.domain.parameters if p.default is not None}
+    values = defaults | by_parameter(formula, given)
+    if missing := [p for p in formula.domain.parameters if p.name not in values]:
+        wanted = ", ".join(f"{p.name} ({p.meaning})" for p in missing)
+        raise InputError(f"{formula.name} needs {wanted}")
+    return {name: values[name] for name in formula.domain.names}
+
+
+def whole_point(formula: Formula, given: Mapping[str, object]) -> dict[str, Fraction]:
+    """Exact values for all the parameters, inside the domain."""
+    return partial_point(formula, with_defaults(formula, given))
+
+
+def checked(formula: Formula, point: Point) -> dict[str, Fraction]:
+    """The point, with its frequencies rescaled to sum to one; or an error that names the fault."""
+    bounds, constraints = _rules(formula)
+    for parameter, low, high in bounds:
+        value = point.get(parameter.name)
+        if value is not None and not _allows(parameter, low, high, value):
+            raise InputError(
+                f"{described({parameter.name: value})} is outside the domain: "
+                f"{parameter.name} must be {parameter.requirement}"
+            )
+    point = _rescaled(point, [symbol.name for symbol in formula.domain.frequencies])
+    for constraint, names, slack, strict in constraints:
+        if all(name in point for name in names):
+            involved = {name: point[name] for name in names}
+            with ctx.workprec(1 << 14):
+                (room,) = slack(as_reals(involved))
+            if not (room > 0 if strict else room >= 0):
+                raise InputError(
+                    f"{described(involved)} is outside the domain: it needs {text(constraint)}"
+                )
+    return point
+
+
+def as_reals(point: Point) -> dict[str, Real]:
+    return {name: rational(value) for name, value in point.items()}
+
+
+def _allows(parameter: Parameter, low: Fraction | None, high: Fraction | None, x: Fraction) -> bool:
+    if x.denominator != 1 and parameter.integer:
+        return False
+    if low is not None and x <= low and (x < low or parameter.values.left_open):
+        return False
+    return not (high is not None and x >= high and (x > high or parameter.values.right_open))
+
+
+def _rescaled(point: Point, frequencies: Iterable[str]) -> dict[str, Fraction]:
+    frequencies = list(frequencies)
+    known = {name: point[name] for name in frequencies if name in point}
+    total = sum(known.values())
+    complete = bool(known) and len(known) == len(frequencies)
+    if total > 1 + FREQUENCY_SLACK or (complete and total < 1 - FREQUENCY_SLACK):
+        raise InputError(
+            f"the frequencies {described(known)} sum to {excerpt(written(Fraction(total)))}, "
+            f"not to within {written(FREQUENCY_SLACK)} of 1"
+        )
+    return {**point, **{name: value / total for name, value in known.items() if complete}}
+
+
+_Bounds: TypeAlias = list[tuple[Parameter, Fraction | None, Fraction | None]]
+_Constraints: TypeAlias = list[tuple[object, list[str], Program, bool]]
+
+
+@lru_cache(maxsize=1024)
+def _rules(formula: Formula) -> tuple[_Bounds, _Constraints]:
+    """The domain in a form that is quick to test, since tables test it a million times."""
+    bounds: _Bounds = []
+    for parameter in formula.domain.parameters:
+        ends = (parameter.values.start, parameter.values.end)
+        low, high = (Fraction(end.p, end.q) if end.is_finite else None for end in ends)
+        bounds.append((parameter, low, high))
+    constraints: _Constraints = [
+        (
+            constraint,
+            [symbol.name for symbol in formula.domain.symbols if constraint.has(symbol)],
+            Program([constraint.gts - constraint.lts]),
+            constraint.rel_op in ("<", ">"),
+        )
+        for constraint in formula.domain.constraints
+    ]
+    return bounds, constraints

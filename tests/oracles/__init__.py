@@ -1,0 +1,1 @@
+"""References that start from the models and share no code with the package."""
