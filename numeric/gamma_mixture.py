@@ -1,0 +1,208 @@
+"""The slides' Poisson mixture of gammas, and their joint mixture built on it.
+
+With x = u/β and ρ = (x/α)^α exp(α - x), which is at most 1, the gamma for n jumps has a density
+of at most ρ^s sqrt(αs/2π)/u (Stirling), where s = (n + 2)/2; for x < α its distribution function
+is at most ρ^s (Chernoff). So the terms that count lie around n = m sqrt(ρ), and the rest are
+bounded by geometric series.
+"""
+
+from collections.abc import Callable
+from fractions import Fraction
+from itertools import count
+from typing import Any
+
+import numpy as np
+from flint import arb, ctx, fmpq
+from numpy.typing import NDArray
+
+from clockproof.derivations.errors import InputError
+from clockproof.derivations.mean_rate import mixture
+from clockproof.numeric.algorithms import Algorithm
+from clockproof.numeric.arithmetic import INFINITY, ONE, ZERO, Real, divide, exp, is_infinite, rational
+from clockproof.numeric.balls import compiled
+from clockproof.numeric.inputs import Point, as_reals
+
+Floats = NDArray[np.float64]
+
+MOST_JUMPS = 100_000
+MOST_SHAPE = 10_000
+
+
+def _check_range(alpha: float | Fraction, m: float | Fraction) -> None:
+    if m > MOST_JUMPS or alpha > MOST_SHAPE:
+        raise InputError(
+            f"the mixture of gammas is computed for lambda * T up to {MOST_JUMPS} "
+            f"and alpha up to {MOST_SHAPE}"
+        )
+
+
+def _poisson(n: int, m: fmpq) -> arb:
+    return (n * arb(m).log() - m - arb(n + 1).lgamma()).exp()
+
+
+def _poisson_sum(term: Callable[[int], Real], m: fmpq, rho: arb, size: Callable[[int], arb]) -> Real:
+    """The sum over n of Poisson(n) term(n), where term(n) <= size(n) ρ^((n + 2)/2).
+
+    `size` must not fall with n, nor grow faster than n + 2.
+    """
+    if m == 0:
+        return term(0)
+    root = rho.sqrt()
+    centre = m * root
+    if not centre < 2 * MOST_JUMPS:
+        return arb.nan()
+    start = int(float(centre))
+    total = arb(0)
+    for steps, upward in ((count(start), True), (range(start - 1, -1, -1), False)):
+        for n in steps:
+            chance = _poisson(n, m)
+            ratio = centre * (n + 3) / ((n + 1) * (n + 2)) if upward else n / centre
+            rest = chance * size(n) * root ** (n + 2) / (1 - ratio)
+            if ratio < 1 and rest < total.abs_upper() * arb(2) ** -ctx.prec:
+                total += arb(0, rest.abs_upper())
+                break
+            total += chance * term(n)
+            if not total.is_finite():
+                return total
+    return total
+
+
+def _rho(x: fmpq, alpha: fmpq) -> arb:
+    return (alpha * arb(x / alpha).log() + (alpha - x)).exp()
+
+
+def _density(u: fmpq, alpha: fmpq, beta: fmpq, m: fmpq) -> Real:
+    if u == 0 and alpha <= 1:
+        # Only the gamma for no jump can have a shape of 1, and it has the lowest.
+        return INFINITY if alpha < 1 else divide(exp(-m), beta)
+    if u <= 0:
+        return ZERO
+    given_n = compiled(mixture.approx_pdf_given_n.expr)
+    return _poisson_sum(
+        lambda n: given_n({"u": u, "alpha": alpha, "beta": beta, "n": fmpq(n)})[0],
+        m,
+        _rho(u / beta, alpha),
+        lambda n: (alpha * (n + 2) / (4 * arb.pi())).sqrt() / u,
+    )
+
+
+def _inputs(point: Point) -> dict[str, fmpq]:
+    _check_range(point["alpha"], point["lambda"] * point["T"])
+    return as_reals(point) | {"m": rational(point["lambda"] * point["T"])}
+
+
+def _pdf(point: Point) -> list[Real]:
+    at = _inputs(point)
+    return [_density(at["u"], at["alpha"], at["beta"], at["m"])]
+
+
+def _cdf(point: Point) -> list[Real]:
+    at = _inputs(point)
+    if at["u"] <= 0:
+        return [ZERO]
+    matched = compiled(*mixture.matched_gamma.expr)
+
+    def given_n(n: int) -> arb:
+        shape, scale = matched(at | {"n": fmpq(n)})
+        # Near its centre Arb's incomplete gamma loses bits in proportion to the shape.
+        for extra in (0, 256, 2048):
+            with ctx.extraprec(extra):
+                value = arb(at["u"] / scale).gamma_lower(shape, regularized=1)
+            if value.rel_accuracy_bits() > ctx.prec - 16:
+                break
+        return value
+
+    rho = _rho(min(at["u"] / at["beta"], at["alpha"]), at["alpha"])
+    return [_poisson_sum(given_n, at["m"], rho, lambda _: arb(1))]
+
+
+def _joint_pdf(point: Point) -> list[Real]:
+    at = _inputs(point)
+    before = at["lambda"] * at["S"]
+    first = _density(at["u1"], at["alpha"], at["beta"], before)
+    second = _density(at["u2"], at["alpha"], at["beta"], at["m"] - before)
+    *few, more = compiled(*mixture.mixture_weights.expr)(at)
+    if first == 0:
+        return [ZERO]
+    if is_infinite(first) or (is_infinite(second) and at["m"] > 0):
+        return [INFINITY]
+    gap = at["u2"] - at["u1"]
+    conditional = more * second if at["m"] > 0 else ZERO
+    for weight, spread in zip(few, mixture.NORMAL_VARIANCES, strict=True):
+        variance = fmpq(spread.p, spread.q)
+        conditional += weight * exp(-gap * gap / (2 * variance)) / (2 * arb.pi() * variance).sqrt()
+    return [first * conditional]
+
+
+def _log_sum(
+    log_term: Callable[..., Floats], x: Floats, alpha: Floats, m: Floats, peak: Floats
+) -> Floats:
+    """The logarithm of the Poisson sum for flat arrays, over the n that count for ρ at `peak`."""
+    from scipy import special, stats
+
+    _check_range(alpha.max(initial=0), m.max(initial=0))
+    centre = m * np.exp((alpha * (np.log(peak) - np.log(alpha)) + alpha - peak) / 2)
+    reach = np.ceil(10 * np.sqrt(centre) + 20)
+    lowest = np.maximum(np.floor(centre) - reach, 0)
+    width = int((centre + reach - lowest).max(initial=0)) + 1
+    total = np.empty_like(x)
+    rows = max(1, 200_000 // width)
+    for start in range(0, x.size, rows):
+        part = slice(start, start + rows)
+        n = lowest[part, None] + np.arange(width)
+        s = (n + 2) / 2
+        terms = stats.poisson.logpmf(n, m[part, None])
+        terms += log_term(x[part, None], alpha[part, None] * s, scale=1 / s)
+        total[part] = special.logsumexp(terms, axis=1)
+    return total
+
+
+def _on_support(kind: str, u: Any, alpha: Any, beta: Any, m: Any) -> Floats:
+    from scipy import stats
+
+    x, alpha, m = np.broadcast_arrays(np.divide(u, beta), np.asarray(alpha, float), m)
+    result = np.full(x.shape, -np.inf)
+    inside = x > 0
+    x, alpha, m = np.minimum(x[inside], 1e300), alpha[inside], m[inside]
+    peak = x if kind == "logpdf" else np.minimum(x, alpha)
+    with np.errstate(divide="ignore"):
+        result[inside] = _log_sum(getattr(stats.gamma, kind), x, alpha, m, peak)
+    return result
+
+
+def log_density(u: Any, alpha: Any, beta: Any, m: Any) -> Floats:
+    """The logarithm of the mixture's density for m expected jumps; the arguments broadcast."""
+    at_zero = np.where(np.less(alpha, 1), np.inf, np.where(np.equal(alpha, 1), -m, -np.inf))
+    scaled = np.where(np.equal(u, 0), at_zero, _on_support("logpdf", u, alpha, beta, m))
+    return np.asarray(scaled - np.log(beta))
+
+
+def _pdf_floats(u: Floats, alpha: Floats, beta: Floats, lam: Floats, T: Floats) -> Floats:
+    return np.exp(log_density(u, alpha, beta, lam * T))
+
+
+def _cdf_floats(u: Floats, alpha: Floats, beta: Floats, lam: Floats, T: Floats) -> Floats:
+    # The weights sum to 1 only up to rounding; dividing by their sum keeps the result below 1.
+    whole = _on_support("logcdf", np.full_like(u, np.inf), alpha, beta, lam * T)
+    return np.exp(-np.abs(_on_support("logcdf", u, alpha, beta, lam * T) - whole))
+
+
+def _joint_pdf_floats(
+    u1: Floats, u2: Floats, alpha: Floats, beta: Floats, lam: Floats, S: Floats, T: Floats
+) -> Floats:
+    from scipy import stats
+
+    first = _pdf_floats(u1, alpha, beta, lam, S)
+    second = np.where(lam > 0, _pdf_floats(u2, alpha, beta, lam, T - S), 0)
+    conditional = stats.poisson.sf(len(mixture.NORMAL_VARIANCES) - 1, lam * T) * second
+    for jumps, variance in enumerate(mixture.NORMAL_VARIANCES):
+        near = stats.norm.pdf(u2, u1, float(variance) ** 0.5)
+        conditional += stats.poisson.pmf(jumps, lam * T) * near
+    return np.asarray(first * np.where((first > 0) & np.isfinite(first), conditional, 1))
+
+
+ALGORITHMS = {
+    "mean_rate.approx_pdf": Algorithm(_pdf, _pdf_floats),
+    "mean_rate.approx_cdf": Algorithm(_cdf, _cdf_floats),
+    "mean_rate.approx_joint_pdf": Algorithm(_joint_pdf, _joint_pdf_floats),
+}
