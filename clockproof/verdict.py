@@ -1,6 +1,7 @@
 """The outcome of checking a formula, with its evidence."""
 
 from dataclasses import asdict, dataclass
+from html import escape
 from typing import Any, Literal, TypeAlias
 
 Outcome: TypeAlias = Literal[
@@ -43,3 +44,26 @@ class Verdict:
 
     def as_json(self) -> dict[str, Any]:
         return {key: value for key, value in asdict(self).items() if value is not None}
+
+    def __str__(self) -> str:
+        rows = [f"  {label:<15}{text}" for label, text in self._rows()]
+        return "\n".join([f"{self.name}: {self.verdict}", *rows])
+
+    def _repr_html_(self) -> str:
+        # Notebooks typeset dollars and backslashes everywhere but in code.
+        rows = "".join(
+            f'<tr><th>{label}</th><td style="text-align: left"><code>{escape(text)}</code></td></tr>'
+            for label, text in self._rows()
+        )
+        heading = f"<code>{escape(self.name)}</code>: <strong>{escape(self.verdict)}</strong>"
+        return f"<p>{heading}</p><table>{rows}</table>"
+
+    def _rows(self) -> list[tuple[str, str]]:
+        rows = [("read as", self.read_as)]
+        if example := self.counterexample:
+            at = " ".join(f"{name}={value}" for name, value in example.inputs.items())
+            rows += [("at", at), ("it gives", example.claimed), ("right value", example.right)]
+        if self.verdict != "proved":
+            rows.append(("right formula", self.right_formula))
+        label = "tried" if self.verdict == "undecided" else "why"
+        return rows + [(label, reason) for reason in self.reasons]

@@ -1,0 +1,111 @@
+"""A claim, the formula that it should equal, and the region in which the two are compared."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Literal, TypeAlias
+
+from flint import ctx
+
+from clockproof.deciding.program import Node, Program
+from clockproof.numeric.arithmetic import Real, Undefined, rational, sign
+
+Point: TypeAlias = Mapping[str, Fraction]
+Relation: TypeAlias = Literal["=", ">", "<"]
+
+# On an edge, such as i = 0, a claim may be undefined, but it may not have a wrong value.
+Place: TypeAlias = Literal["inside", "edge", "outside"]
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A formula that is positive in the region.
+
+    at_zero: where a point lies at which it is zero.
+    whole: its values are whole numbers.
+    """
+
+    formula: int
+    at_zero: Place
+    whole: bool = False
+
+
+@dataclass(frozen=True)
+class Region:
+    """The domain below saturation, with some parameters fixed.
+
+    parameters: in the order in which each is bounded in terms of those before it.
+    frequencies: the parameters that are shares of a total of 1.
+    """
+
+    nodes: tuple[Node, ...]
+    parameters: tuple[str, ...]
+    integers: frozenset[str]
+    frequencies: frozenset[str]
+    conditions: tuple[Condition, ...]
+    given: tuple[tuple[str, Fraction], ...] = ()
+
+    @cached_property
+    def program(self) -> Program:
+        return Program(self.nodes)
+
+    @cached_property
+    def free(self) -> tuple[str, ...]:
+        return tuple(name for name in self.parameters if name not in dict(self.given))
+
+    @cached_property
+    def binding(self) -> tuple[Condition, ...]:
+        """The conditions, less those that are met by given values on the domain's boundary."""
+        return tuple(
+            condition
+            if self.program.names(condition.formula) & set(self.free)
+            or condition.at_zero == "outside"
+            else replace(condition, at_zero="inside")
+            for condition in self.conditions
+        )
+
+    def fixing(self, point: Point) -> "Region":
+        return replace(self, given=tuple({**dict(self.given), **point}.items()))
+
+    def with_edges(self) -> "Region":
+        conditions = (
+            replace(c, at_zero="inside") if c.at_zero == "edge" else c for c in self.conditions
+        )
+        return replace(self, conditions=tuple(conditions))
+
+    def inputs(self, point: Point) -> dict[str, Real]:
+        return {name: rational(value) for name, value in (*self.given, *point.items())}
+
+    def place(self, point: Point) -> Place:
+        """Where values of the free parameters lie. In any doubt, they are outside."""
+        inputs = self.inputs(point)
+        values: dict[int, Real] = {}
+        place: Place = "inside"
+        with ctx.workprec(1 << 12):
+            for condition in self.binding:
+                try:
+                    side = sign(self.program.run(condition.formula, inputs, values))
+                except Undefined:
+                    return "outside"
+                if side != 1 and (side != 0 or condition.at_zero == "outside"):
+                    return "outside"
+                if side == 0 and condition.at_zero == "edge":
+                    if not condition.whole:
+                        return "outside"
+                    place = "edge"
+        return place
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Is `right` equal to, above or below `claim` in the region?
+
+    The program begins with the region's own nodes.
+    """
+
+    region: Region
+    program: Program
+    right: int
+    claim: int
+    relation: Relation = "="

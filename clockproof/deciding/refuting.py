@@ -1,0 +1,97 @@
+"""Comparing a claim with the right formula at rational points, in ball arithmetic."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from flint import arb, ctx
+
+from clockproof.deciding.problem import Point, Problem
+from clockproof.deciding.sampling import edge_points, round_points
+from clockproof.numeric.arithmetic import Real, Undefined, is_exact, sign
+from clockproof.numeric.digits import rounded
+
+USUAL_BITS = 192
+_SHOWN_DIGITS = 10
+_FORBIDDEN = {"=": (-1, 1), ">": (-1, 0), "<": (0, 1)}
+
+
+@dataclass(frozen=True)
+class Witness:
+    """Values of the free parameters at which the claim fails, and both sides there."""
+
+    point: Point
+    claimed: str
+    right: str
+
+
+def refute_quickly(problem: Problem) -> Witness | None:
+    """Try the round points, where nearly every wrong formula shows, and the edges."""
+    edges = edge_points(problem.region) if problem.relation == "=" else []
+    return first_witness(problem, [*round_points(problem.region), *edges])
+
+
+def first_witness(
+    problem: Problem, points: Iterable[Point], bits: int = USUAL_BITS
+) -> Witness | None:
+    return next(filter(None, (witness_at(problem, point, bits) for point in points)), None)
+
+
+def witness_at(
+    problem: Problem,
+    point: Point,
+    bits: int = USUAL_BITS,
+    values: dict[int, Real] | None = None,
+) -> Witness | None:
+    """The claim's failure at a point that is not outside, if this precision certifies one."""
+    inputs = problem.region.inputs(point)
+    values = {} if values is None else values
+    with ctx.workprec(bits):
+        try:
+            right = problem.program.run(problem.right, inputs, values)
+        except Undefined:
+            return None
+        try:
+            claimed = problem.program.run(problem.claim, inputs, values)
+        except Undefined as cause:
+            return undefined_at(problem, point, cause)
+        if not (is_finite(right) and is_finite(claimed)):
+            return None
+        if sign(right - claimed) not in _FORBIDDEN[problem.relation]:
+            return None
+        if problem.relation != "=" and problem.region.place(point) != "inside":
+            return None
+        digits = max(_SHOWN_DIGITS, min(shared_digits(right, claimed) + 4, bits))
+    return Witness(
+        point,
+        _shown(problem, problem.claim, point, digits, bits),
+        _shown(problem, problem.right, point, digits, bits),
+    )
+
+
+def undefined_at(problem: Problem, point: Point, cause: Undefined) -> Witness | None:
+    if problem.region.place(point) != "inside":
+        return None
+    right = _shown(problem, problem.right, point, _SHOWN_DIGITS, USUAL_BITS)
+    return Witness(point, f"undefined ({cause})", right)
+
+
+def is_finite(x: Real) -> bool:
+    return is_exact(x) or bool(x.is_finite())
+
+
+def shared_digits(x: Real, y: Real) -> int:
+    """The most digits d for which two different values surely differ by under 10^-d of x."""
+    closeness = abs(arb(x)).lower() / abs(arb(x - y)).upper()
+    if not (closeness.is_finite() and closeness > 1):
+        return 0
+    return int((closeness.log() / arb(10).log()).lower().floor().unique_fmpz())
+
+
+def _shown(problem: Problem, formula: int, point: Point, digits: int, bits: int) -> str:
+    for more in (2, 16):
+        with ctx.workprec(more * bits):
+            value = problem.program.run(formula, problem.region.inputs(point), {})
+            if number := rounded(value, digits):
+                return number.text
+    # A zero or a tie that no ball can settle is shown with its radius.
+    return str(value.str(digits))
