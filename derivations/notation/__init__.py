@@ -20,3 +20,7 @@ def latex(expression: sp.Basic) -> str:
 def latex_of(formula: "Formula", steps: bool = False) -> str:
     shown = formula.steps if steps else formula.steps[-1:]
     return r" \\ ".join(latex(step.equation) for step in shown)
+
+
+def latex_text(words: str) -> str:
+    return "".join(c if c.isascii() and c not in "\\{}$&#^_~%" else " " for c in words)
