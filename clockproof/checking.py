@@ -53,8 +53,6 @@ def decide(
     names = [*formula.domain.names, *(symbol.name for symbol in formula.abbreviations)]
     reading = read(text, names, let)
     posed = pose(formula, reading, point, relation)
-    posed = replace(posed, problem=_inhabited(formula, posed.problem))
-
     right = _shown(formula, point, reading)
     verdict = Verdict(
         formula.name,
@@ -64,7 +62,12 @@ def decide(
         write(right, reading.notation),
         notation.latex(right),
     )
-    witness, tried = _settle(posed.problem)
+    try:
+        posed = replace(posed, problem=_inhabited(formula, posed.problem))
+        witness = worker.run(SECONDS, refute_quickly, posed.problem)
+    except worker.Overrun:
+        return replace(verdict, verdict="undecided", reasons=(f"Evaluating it {_LIMITS}.",))
+    witness, tried = (witness, ()) if witness else _prove_or_hunt(posed.problem)
     if witness is not None:
         counterexample = _counterexample(formula, posed, witness)
         reasons = _reasons(formula, posed)
@@ -90,21 +93,15 @@ def _require_checkable(formula: Formula, text: object) -> None:
 
 def _inhabited(formula: Formula, problem: Problem) -> Problem:
     """The problem on a region that is known to have a point, so that no proof is vacuous."""
-    with suppress(worker.Overrun):
-        if region := worker.run(SECONDS, inhabited, problem.region):
-            return replace(problem, region=region)
+    if region := worker.run(SECONDS, inhabited, problem.region):
+        return replace(problem, region=region)
     where = "in the domain and below saturation" if formula.margins else "in the domain"
-    given = inputs.described(dict(problem.region.given))
+    given = inputs.described(dict(problem.region.given)) or "no values given"
     raise InputError(f"with {given}, no point of {formula.name} was found that is {where}")
 
 
-def _settle(problem: Problem) -> tuple[Witness | None, tuple[str, ...]]:
+def _prove_or_hunt(problem: Problem) -> tuple[Witness | None, tuple[str, ...]]:
     """A counterexample, or else what was tried in vain. A proof leaves neither."""
-    try:
-        if witness := worker.run(SECONDS, refute_quickly, problem):
-            return witness, ()
-    except worker.Overrun:
-        return None, (f"Evaluating the formula {_LIMITS}.",)
     try:
         if (cause := worker.run(SECONDS, obstacle, problem)) is None:
             return None, ()
@@ -117,6 +114,7 @@ def _settle(problem: Problem) -> tuple[Witness | None, tuple[str, ...]]:
             f"where a part changes sign, with up to {HIGHEST_BITS} bits."
         )
     except worker.Overrun:
+        witness = None
         search = f"No counterexample was certified at round points; the wider search {_LIMITS}."
     return witness, (f"No proof was found: {cause}.", search)
 

@@ -52,7 +52,7 @@ class Verdict:
     def _repr_html_(self) -> str:
         # Notebooks typeset dollars and backslashes everywhere but in code.
         rows = "".join(
-            f'<tr><th>{label}</th><td style="text-align: left"><code>{escape(text)}</code></td></tr>'
+            f'<tr><th>{label}</th><td style="text-align:left"><code>{escape(text)}</code></td></tr>'
             for label, text in self._rows()
         )
         heading = f"<code>{escape(self.name)}</code>: <strong>{escape(self.verdict)}</strong>"

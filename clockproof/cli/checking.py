@@ -25,9 +25,7 @@ def check(
     name: Name,
     formula: Annotated[
         str,
-        typer.Argument(
-            metavar="FORMULA", help="LaTeX, program text or Unicode, in single quotes."
-        ),
+        typer.Argument(metavar="FORMULA", help="LaTeX, program text or Unicode, in single quotes."),
     ],
     assignments: Assignments = None,
     let: Annotated[
@@ -42,12 +40,11 @@ def check(
 ) -> None:
     """Prove or refute that a formula, as you wrote it, equals an entry of the catalogue."""
     _refuse_unknown_options([name, formula, *(assignments or [])])
-    given, meanings = assigned(assignments), assigned(let)
     from clockproof.checking import decide
 
     entry = clockproof.formula(name)
     _refuse_misplaced_value(formula, entry.domain.names)
-    verdict = decide(entry, formula, given, meanings)
+    verdict = decide(entry, formula, assigned(assignments), assigned(let))
     if as_json:
         print_json(verdict.as_json())
     else:

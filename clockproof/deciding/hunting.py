@@ -79,7 +79,9 @@ class _Line:
         self._problem, self._base, self._name = problem, base, name
         self._whole = name in problem.region.integers
         program = problem.program
-        self._watched = sorted(set(program.parts(problem.claim)) - set(program.parts(problem.right)))
+        self._watched = sorted(
+            set(program.parts(problem.claim)) - set(program.parts(problem.right))
+        )
         self._patterns: dict[Fraction, _Pattern] = {}
 
     def rungs(self) -> Iterator[Witness | None]:

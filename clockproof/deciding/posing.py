@@ -15,7 +15,14 @@ from clockproof.derivations.formula import Formula
 from clockproof.numeric.certified import at_zero
 from clockproof.reading import Reading
 
-_OPERATORS = {"Add": "add", "Mul": "multiply", "Pow": "power", "Abs": "abs", "Exp1": "e", "Pi": "pi"}
+_OPERATORS = {
+    "Add": "add",
+    "Mul": "multiply",
+    "Pow": "power",
+    "Abs": "abs",
+    "Exp1": "e",
+    "Pi": "pi",
+}
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,6 @@ from clockproof.deciding.quotients import (
     TooLarge,
     Unproven,
     constant,
-    generators_in,
     product,
 )
 from clockproof.deciding.signs import ANY, NEGATIVE, NON_NEGATIVE, NON_ZERO, POSITIVE, Sign
@@ -50,9 +49,9 @@ def _holds_in_general(problem: Problem) -> bool:
     freed = set(given) - set(small)
     for condition in general.binding:
         names = region.program.names(condition.formula)
-        if names & freed and names <= set(given) and condition.at_zero == "edge":
-            if not region.program.run(condition.formula, region.inputs({}), {}) > 0:
-                return False
+        at_risk = names & freed and names <= set(given) and condition.at_zero == "edge"
+        if at_risk and not region.program.run(condition.formula, region.inputs({}), {}) > 0:
+            return False
     return bool(freed) and obstacle(replace(problem, region=general)) is None
 
 
@@ -67,10 +66,12 @@ class Translation:
         self.forms = Forms()
         self.values: dict[int, Quotient] = {}
         region = problem.region
-        self.parameters = {name: self.forms.signs.add(signs.Generator()) for name in region.free}
-        self._inputs = self.parameters | {name: constant(rational(x)) for name, x in region.given}
+        self._inputs = {name: constant(rational(x)) for name, x in region.given} | {
+            name: self.forms.signs.add(signs.Generator(whole=name in region.integers))
+            for name in region.free
+        }
         self._signs: dict[int, Sign] = {}
-        # The derived formula and its conditions are known to be defined.
+        # A point at which a condition is undefined is not in the region.
         self._trusting = True
         for condition in region.binding:
             room = self.form(condition.formula)
@@ -80,8 +81,8 @@ class Translation:
             self.forms.signs.assume(room, POSITIVE)
             if condition.whole:
                 self.forms.signs.assume(room - ONE, NON_NEGATIVE)
-        self.right = self.form(problem.right)
         self._trusting = False
+        self.right = self.form(problem.right)
 
     def conclude(self) -> None:
         gap = self.forms.reduced(self.right - self.form(self.problem.claim))
@@ -164,22 +165,16 @@ class Translation:
         sign = self._sign(part)
         if sign == POSITIVE:
             return forms.exp(exponent * forms.log(base))
-        if sign <= NON_ZERO and sign != NON_ZERO and self._is_whole(exponent):
+        if sign == NEGATIVE and self._is_whole(exponent):
             return forms.minus_one_to(exponent.top) * forms.exp(exponent * forms.log(base))
-        if number is not None and number > 0 and (sign <= NON_NEGATIVE or self._trusting):
+        if number is not None and number > 0 and sign <= NON_NEGATIVE:
             return forms.modulus_power(base, number)
         if not base and forms.signs.of(exponent) == POSITIVE:
             return ZERO
         raise Unproven("the base of a power or root could not be shown to be positive")
 
     def _is_whole(self, x: Quotient) -> bool:
-        region = self.problem.region
-        whole = {index for index, name in enumerate(region.free) if name in region.integers}
-        return (
-            x.bottom.is_one()
-            and whole.issuperset(generators_in(x.top))
-            and all(weight.q == 1 for weight in x.top.coeffs())
-        )
+        return bool(x.bottom.is_one()) and self.forms.signs.is_whole(x.top)
 
     def _gamma(self, x: Quotient) -> Quotient:
         if self.forms.signs.of(x) != POSITIVE:
@@ -197,7 +192,9 @@ class Translation:
 
     def _require(self, x: Quotient, allowed: Sign, role: str, part: int | None = None) -> Quotient:
         if not x:
-            raise Undefined("the logarithm of zero" if allowed == POSITIVE else "a division by zero")
+            raise Undefined(
+                "the logarithm of zero" if allowed == POSITIVE else "a division by zero"
+            )
         if self._trusting:
             self.forms.signs.assume(x, allowed)
         elif not (self.forms.signs.of(x) if part is None else self._sign(part)) <= allowed:

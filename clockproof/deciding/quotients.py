@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from flint import fmpq, fmpq_mat, fmpq_mpoly, fmpq_mpoly_ctx
 
@@ -12,6 +12,7 @@ MOST_GENERATORS = 64
 _MOST_PRODUCTS = 20_000_000
 _MOST_BITS = 100_000_000
 _MOST_DEGREE = 100_000
+_MOST_FACTORED_DEGREE = 60
 
 RING = fmpq_mpoly_ctx.get(("g", MOST_GENERATORS), "lex")
 _UNIT = RING.constant(1)
@@ -75,9 +76,8 @@ class Quotient:
         return self.top.leading_coefficient() if self else fmpq(0)
 
     def factors(self) -> tuple[fmpq, list[tuple[Polynomial, int]]]:
-        """A constant, and the irreducible factors with their powers, negative for the bottom's."""
-        above, tops = self.top.factor()
-        below, bottoms = self.bottom.factor()
+        """A constant, and the factors with their powers, which are negative for the bottom's."""
+        (above, tops), (below, bottoms) = _factored(self.top), _factored(self.bottom)
         return above / below, [(f, int(n)) for f, n in tops] + [(f, -int(n)) for f, n in bottoms]
 
 
@@ -120,6 +120,11 @@ def combination(target: Quotient, basis: Sequence[Quotient]) -> list[fmpq] | Non
             return None
         weights[pivot] = row[-1]
     return weights
+
+
+def _factored(x: Polynomial) -> Any:
+    # Splitting g^700 - 1 takes seconds. No proof rests on a factor's being irreducible.
+    return x.factor() if max(x.degrees()) <= _MOST_FACTORED_DEGREE else x.factor_squarefree()
 
 
 def _times(x: Polynomial, y: Polynomial) -> Polynomial:

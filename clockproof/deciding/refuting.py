@@ -60,7 +60,7 @@ def witness_at(
             return None
         if problem.relation != "=" and problem.region.place(point) != "inside":
             return None
-        digits = max(_SHOWN_DIGITS, min(shared_digits(right, claimed) + 4, bits))
+        digits = max(_SHOWN_DIGITS, shared_digits(right, claimed) + 4)
     return Witness(
         point,
         _shown(problem, problem.claim, point, digits, bits),
@@ -89,9 +89,9 @@ def shared_digits(x: Real, y: Real) -> int:
 
 def _shown(problem: Problem, formula: int, point: Point, digits: int, bits: int) -> str:
     for more in (2, 16):
-        with ctx.workprec(more * bits):
+        with ctx.workprec(more * max(bits, 2 * digits)):
             value = problem.program.run(formula, problem.region.inputs(point), {})
-            if number := rounded(value, digits):
+            if number := rounded(value, digits) or rounded(value, digits + 1):
                 return number.text
-    # A zero or a tie that no ball can settle is shown with its radius.
+    # A zero that no ball can settle is shown with its radius.
     return str(value.str(digits))

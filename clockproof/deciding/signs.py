@@ -65,6 +65,7 @@ class Generator:
     """A real function on the region, and what is known of it in terms of earlier generators.
 
     ball: its value, if it is a constant.
+    whole: its values are whole numbers.
     exponent: it is the exponential of this.
     argument: it is the logarithm of this.
     root: (n, x), where its nth power is x.
@@ -74,6 +75,7 @@ class Generator:
     exponent: Quotient | None = None
     argument: Quotient | None = None
     root: tuple[int, Quotient] | None = None
+    whole: bool = False
     lows: list[Bound] = field(default_factory=list)
     highs: list[Bound] = field(default_factory=list)
 
@@ -98,6 +100,10 @@ class Signs:
         if self._varying(x.top) or self._varying(x.bottom):
             return None
         return self._evaluate(x.top) / self._evaluate(x.bottom)
+
+    def is_whole(self, x: Polynomial) -> bool:
+        in_whole_numbers = all(self.generators[g].whole for g in generators_in(x))
+        return in_whole_numbers and all(weight.q == 1 for weight in x.coeffs())
 
     def of(self, x: Quotient) -> Sign:
         self._attempts = 0
@@ -200,6 +206,11 @@ class Signs:
             yield from self._within(along[::-1], *self._exponential_bounds(-exponent))
         if generator.argument is not None:
             yield from self._within(terms, *self._logarithm_bounds(generator.argument))
+        if self.is_whole(polynomial):
+            # 2k - 5 is odd, and so is never zero.
+            moving = [int(weight.p) for degrees, weight in polynomial.terms() if any(degrees)]
+            if any(weight.p % math.gcd(*moving) for weight in polynomial.coeffs()):
+                yield NON_ZERO
         if len(terms) == 3:
             c, b, a = terms
             if self._of(b * b - constant(4) * a * c) == NEGATIVE:

@@ -74,7 +74,7 @@ class _Worker:
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
                 env={**os.environ, "PYTHONPATH": os.pathsep.join(map(str, sys.path))},
-                start_new_session=True,  # an interrupt in a notebook is not meant for an idle worker
+                start_new_session=True,  # so that a notebook's interrupt does not reach it
             )
         return self._process
 
