@@ -6,14 +6,20 @@ A topic is imported when it is first asked for, so that importing this package c
 from importlib import import_module
 from typing import Any
 
+_MODULES = (
+    "pam",
+    "mean_rate",
+    "relaxed",
+    "lognormal",
+    "exponential",
+    "strict_clock",
+    "local_clock",
+)
+_NUCLEOTIDE_MODELS = ("jc69", "k80", "k81", "f81", "f84", "hky85", "t92", "tn93")
+
 # Each topic, and the module that holds it. A topic names its formulas in `__all__`.
-TOPICS = {
-    "pam": "pam",
-    "mean_rate": "mean_rate",
-    "lognormal": "lognormal",
-    "exponential": "exponential",
-    "strict_clock": "strict_clock",
-    "local_clock": "local_clock",
+TOPICS = {name: name for name in _MODULES} | {
+    model + rates: "nucleotide" for model in _NUCLEOTIDE_MODELS for rates in ("", "_gamma")
 }
 
 
@@ -21,7 +27,7 @@ def __getattr__(name: str) -> Any:
     if name not in TOPICS:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     module = import_module(f"{__name__}.{TOPICS[name]}")
-    return module if TOPICS[name] == name else getattr(module, name)
+    return module if TOPICS[name] == name else module.TOPICS[name]
 
 
 def __dir__() -> list[str]:
