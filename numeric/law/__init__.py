@@ -1,0 +1,1 @@
+"""The exact law of the mean rate over one interval."""
