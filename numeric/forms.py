@@ -1,0 +1,30 @@
+"""The expression that floats are computed from: a formula's cancellation-free form."""
+
+from collections.abc import Callable
+from functools import cache
+from importlib import import_module
+
+import sympy as sp
+
+from clockproof.derivations import TOPICS
+from clockproof.derivations.formula import Formula
+
+# The module that holds FLOAT_FORMS for each module of `derivations`.
+_HOMES: dict[str, str] = {}
+
+
+def stable_form(formula: Formula) -> Callable[[], sp.Expr] | None:
+    """What builds the formula's form, or None if its derived expression serves as it stands."""
+    name = (formula.whole or formula).name
+    home = _HOMES.get(TOPICS.get(name.partition(".")[0], ""))
+    return import_module(f"{__package__}.{home}").FLOAT_FORMS.get(name) if home else None
+
+
+@cache
+def components(formula: Formula) -> tuple[sp.Expr, ...]:
+    """A closed formula's form in terms of its parameters, one expression for each component."""
+    if formula.whole:
+        return (components(formula.whole)[formula.index],)
+    build = stable_form(formula)
+    form = formula.unfold(build()) if build else formula.expr
+    return tuple(form) if formula.labels else (form,)
