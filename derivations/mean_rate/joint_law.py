@@ -1,0 +1,175 @@
+"""The exact law of the mean rates over [0, S] and [S, T], and of the second given the first."""
+
+from collections.abc import Iterator
+
+import sympy as sp
+
+from clockproof.derivations.domain import Parameter
+from clockproof.derivations.mean_rate.adjacent import diagonal_mass
+from clockproof.derivations.mean_rate.mixture import (
+    NORMAL_VARIANCES,
+    approx_pdf,
+    mixture_weights,
+)
+from clockproof.derivations.mean_rate.process import (
+    E,
+    Pr,
+    S,
+    T,
+    alpha,
+    beta,
+    f,
+    gamma_density,
+    jump_generating_function,
+    lam,
+    m,
+    m1,
+    m2,
+    mu1,
+    mu2,
+    mu_n,
+    n,
+    poisson,
+    r,
+    topic,
+    u,
+    u1,
+    u2,
+    z,
+)
+from clockproof.derivations.steps import Eq, Step, confirm
+
+__all__ = [
+    "joint_pdf",
+    "joint_cdf",
+    "conditional_pdf",
+    "conditional_cdf",
+    "conditional_atom",
+    "approx_negative_chance",
+]
+
+y = sp.Symbol("y", positive=True)
+w, K, q, F, p, Re, Im = sp.symbols("w K q F p Re Im", cls=sp.Function)
+GIVEN_FIRST = Parameter(u1, "mean rate over [0, S]")
+
+
+def _one_interval() -> Iterator[Step]:
+    """The law of a mean rate, given the rate r at one end of its interval."""
+    yield Step("A rate has the gamma density", Eq(f(r), gamma_density(r, alpha, beta)))
+    yield Step("Its Stieltjes transform", Eq(w(z), sp.Integral(f(r) / (r - z), (r, 0, sp.oo))))
+    yield Step(
+        "Fix the rate r at time S. With n more rates and uniform weights, the Markov–Krein "
+        "identity has one factor for each rate",
+        Eq(E((mu_n - z) ** -(n + 1)), w(z) ** n / (r - z)),
+        cited=True,
+    )
+    given_n = ((u - z) * w(z)) ** n
+    yield Step(
+        "Stieltjes inversion, along a path from the negative axis through the upper half-plane",
+        Eq(Pr(mu_n <= u), Im(sp.Integral(given_n / (r - z), (z, -1, u))) / sp.pi),
+        cited=True,
+    )
+    kernel = jump_generating_function().subs(z, (u - z) * w(z))
+    yield Step(
+        "The Poisson sum over n is the generating function of the jumps",
+        Eq(sp.Sum(poisson(n, m) * given_n, (n, 0, sp.oo)), kernel),
+    )
+    yield Step("Call it K", Eq(K(z, u, m), kernel))
+    ray = u + sp.I * y
+    yield Step(
+        "Move the path onto the ray above u; the quarter circle at infinity gives 1/2",
+        Eq(F(u, r, m), sp.S.Half - _along_ray(K(ray, u, m) / (r - ray))),
+        cited=True,
+    )
+    slope = m * w(z)
+    confirm(kernel.diff(u), slope * kernel)
+    yield Step(
+        "Differentiate K in u. Beside the mass exp(-m) at u = r, the mean rate has the density",
+        Eq(q(u, r, m), -_along_ray((slope * K(z, u, m) / (r - z)).subs(z, ray))),
+    )
+
+
+def _along_ray(integrand: sp.Expr) -> sp.Expr:
+    return sp.Integral(Re(integrand), (y, 0, sp.oo)) / sp.pi
+
+
+def _over_shared_rate(given_r: sp.Expr) -> sp.Integral:
+    return sp.Integral(f(r) * given_r, (r, 0, sp.oo))
+
+
+@topic.formula(u1, u2, alpha, beta, lam, S, T, closed=False)
+def joint_cdf() -> Iterator[Step]:
+    """Chance that the mean rates over [0, S] and [S, T] are at most u1 and u2."""
+    yield from _one_interval()
+    yield Step(
+        "The process is Markov and reversible, so the intervals are independent given r",
+        Eq(Pr(mu1 <= u1, mu2 <= u2), _over_shared_rate(F(u1, r, m1) * F(u2, r, m2))),
+        cited=True,
+    )
+
+
+@topic.formula(u1, u2, alpha, beta, lam, S, T, closed=False)
+def joint_pdf() -> Iterator[Step]:
+    """Joint density of the mean rates over [0, S] and [S, T], beside the mass on the diagonal."""
+    yield from joint_cdf.steps
+    yield diagonal_mass.recall()
+    both_jump = _over_shared_rate(q(u1, r, m1) * q(u2, r, m2))
+    second_jumps = poisson(0, m1) * f(u1) * q(u2, u1, m2)
+    first_jumps = poisson(0, m2) * f(u2) * q(u1, u2, m1)
+    yield Step(
+        "Off the diagonal, either both intervals hold a jump or one of them keeps the rate r",
+        Eq(p(u1, u2), both_jump + second_jumps + first_jumps),
+    )
+
+
+def _first_density() -> Step:
+    density = _over_shared_rate(q(u1, r, m1)) + poisson(0, m1) * f(u1)
+    return Step("The density of μ1 alone", Eq(p(u1), density))
+
+
+@topic.formula(GIVEN_FIRST, u2, alpha, beta, lam, S, T, closed=False)
+def conditional_pdf() -> Iterator[Step]:
+    """Density of the mean rate over [S, T] given u1 over [0, S], beside the mass at u2 = u1."""
+    yield from joint_pdf.steps
+    yield _first_density()
+    yield Step("Divide", Eq(sp.Function("p_given")(u2, u1), p(u1, u2) / p(u1)))
+
+
+@topic.formula(GIVEN_FIRST, u2, alpha, beta, lam, S, T, closed=False)
+def conditional_cdf() -> Iterator[Step]:
+    """Chance that the mean rate over [S, T] is at most u2, given u1 over [0, S]."""
+    yield from joint_cdf.steps
+    yield _first_density()
+    slope = _over_shared_rate(q(u1, r, m1) * F(u2, r, m2)) + poisson(0, m1) * f(u1) * F(u2, u1, m2)
+    yield Step(
+        "Differentiate the joint distribution function in u1, and divide",
+        Eq(sp.Function("F_given")(u2, u1), slope / p(u1)),
+    )
+
+
+@topic.formula(GIVEN_FIRST, alpha, beta, lam, S, T, closed=False)
+def conditional_atom() -> Iterator[Step]:
+    """Chance that the mean rate over [S, T] equals that over [0, S], given that this is u1."""
+    yield from _one_interval()
+    yield _first_density()
+    yield diagonal_mass.recall()
+    yield Step(
+        "The mass on the diagonal is spread as one rate is; divide",
+        Eq(sp.Function("A")(u1), diagonal_mass.folded * f(u1) / p(u1)),
+    )
+
+
+@topic.formula(alpha, beta, lam, S, T, closed=False)
+def approx_negative_chance() -> Iterator[Step]:
+    """Chance of a negative mean rate over [S, T] under the slides' joint mixture."""
+    g = sp.Function("g")
+    yield Step("The mixture of gammas, for m expected jumps", Eq(g(u, m), approx_pdf.folded))
+    yield mixture_weights.recall()
+    below_zero = sum(
+        sp.Symbol(f"w{index}") * sp.Function("Phi")(-u1 / sp.sqrt(variance))
+        for index, variance in enumerate(NORMAL_VARIANCES)
+    )
+    yield Step(
+        "Only the normal parts reach below zero; Φ is the standard normal distribution function",
+        Eq(Pr(sp.Lt(mu2, 0, evaluate=False)), sp.Integral(g(u1, m1) * below_zero, (u1, 0, sp.oo))),
+    )

@@ -1,0 +1,211 @@
+"""The joint and conditional laws in balls, with the integral over the shared rate done exactly.
+
+The integral of f(r)/((r - z1)(r - z2)) is the divided difference of w, which leaves a double
+trapezoid sum over two rays. Every value is taken with two steps, and their difference joins the
+radius. That is an estimate, but a cautious one: the finer rule has about twice the digits.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+from flint import acb, arb, ctx, fmpq
+
+from clockproof.derivations.errors import InputError
+from clockproof.numeric.arithmetic import INFINITY, ONE, ZERO, Real, rational
+from clockproof.numeric.inputs import Point, described
+from clockproof.numeric.joint.support import check_range, frequency
+from clockproof.numeric.law.stieltjes import w_ball
+
+_MOST_NODES = 1600
+_ROUNDING_BITS = 12  # of the working precision, that the rule does not try to reach
+
+
+class _TooManyNodes(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class _Ray:
+    """One interval given r, as constant + Re Σ weight/(r - z) over nodes z above u."""
+
+    constant: fmpq
+    z: list[acb]
+    w: list[acb]
+    weights: list[acb]
+
+    @cached_property
+    def coarse(self) -> "_Ray":
+        return _Ray(self.constant, self.z[::2], self.w[::2], [2 * c for c in self.weights[::2]])
+
+    def at(self, r: fmpq) -> arb:
+        terms = (c / (r - z) for c, z in zip(self.weights, self.z, strict=True))
+        return self.constant + sum(terms, acb(0)).real
+
+    @cached_property
+    def mean(self) -> arb:
+        terms = (c * w for c, w in zip(self.weights, self.w, strict=True))
+        return self.constant + sum(terms, acb(0)).real
+
+    def mean_product(self, other: "_Ray") -> arb:
+        """Re a Re b is Re(a (b + conj b))/2, so the other ray is taken with its mirror image."""
+        nodes = list(zip(other.z, other.w, other.weights, strict=True))
+        nodes += [(z.conjugate(), w.conjugate(), c.conjugate()) for z, w, c in nodes]
+        total = acb(0)
+        for z1, w1, c1 in zip(self.z, self.w, self.weights, strict=True):
+            total += c1 * sum([c2 * (w1 - w2) / (z1 - z2) for z2, w2, c2 in nodes])
+        crossed = self.constant * other.mean + other.constant * self.mean
+        return total.real / 2 + crossed - self.constant * other.constant
+
+
+@dataclass(frozen=True)
+class _Pair:
+    """Two mean rates at β = 1."""
+
+    u1: fmpq
+    u2: fmpq
+    alpha: fmpq
+    m1: fmpq
+    m2: fmpq
+
+    def quiet(self, u: fmpq, m: fmpq) -> arb:
+        """The density of keeping the one rate u through an interval."""
+        return ((self.alpha - 1) * arb(u).log() - u - m - arb(self.alpha).lgamma()).exp()
+
+    def first(self, density: bool) -> _Ray:
+        return self._ray(self.u1, self.m1, density, 0)
+
+    def second(self, density: bool) -> _Ray:
+        # Staggered, so that on the diagonal no divided difference is 0/0.
+        return self._ray(self.u2, self.m2, density, 0.5)
+
+    def _ray(self, u: fmpq, m: fmpq, density: bool, stagger: float) -> _Ray:
+        """Nodes evenly spaced in ln y between the scales that matter, and sparse beyond."""
+        depth = (ctx.prec - _ROUNDING_BITS) * math.log(2)
+        turning = frequency(float(min(u, 10**6)), float(self.alpha), float(m))
+        step = math.pi / (0.8 * depth + turning)
+        gap = abs(self.u1 - self.u2) or u * arb(-depth / 2).exp()
+        bottom = min(float(arb(u).log()), float(arb(gap).log())) - 2
+        top = float(arb((1 + m) * max(self.u1, self.u2, self.alpha + 1)).log()) + 2
+        reach = math.log(depth + 8)
+        count = math.ceil((top - bottom + 2 * reach) / step)
+        if count > _MOST_NODES:
+            raise _TooManyNodes
+        ray = _Ray(ZERO if density else ONE / 2, [], [], [])
+        for j in range(count):
+            even = arb(j + stagger) * step + (bottom - reach)
+            below, above = (bottom - even).exp(), (even - top).exp()
+            y = (even - below + above).exp()
+            w = w_ball(acb(u, y), self.alpha)
+            kernel = (-m * (1 + acb(0, y) * w)).exp() * (m * w if density else 1)
+            ray.z.append(acb(u, y))
+            ray.w.append(w)
+            ray.weights.append(-kernel * y * step * (1 + below + above) / arb.pi())
+        return ray
+
+    def marginal(self, first: _Ray) -> arb:
+        return first.mean + self.quiet(self.u1, self.m1)
+
+    def second_jumps(self, second: _Ray) -> arb:
+        """The part in which the first interval holds no jump."""
+        # At r = u2 the ray gives the middle of the step that F takes.
+        half_step = arb(-self.m2).exp() / 2 if self.u1 == self.u2 else 0
+        return self.quiet(self.u1, self.m1) * (second.at(self.u1) + half_step)
+
+    def density(self, first: _Ray, second: _Ray) -> arb:
+        first_jumps = self.quiet(self.u2, self.m2) * first.at(self.u2)
+        return first.mean_product(second) + first_jumps + self.second_jumps(second)
+
+
+def _estimate(value: Callable[..., arb], *rays: _Ray) -> arb:
+    fine, coarse = value(*rays), value(*(ray.coarse for ray in rays))
+    # The ends of the rays are cut where the terms have fallen by the precision.
+    cut = arb(2) ** (_ROUNDING_BITS - ctx.prec) * abs(fine)
+    return fine + arb(0, (abs(fine.mid() - coarse.mid()) + cut).upper())
+
+
+def _pair(point: Point) -> _Pair:
+    before, total = point["lambda"] * point["S"], point["lambda"] * point["T"]
+    check_range("the joint law", point["alpha"], total)
+    u1, u2 = (point.get(name, point["u1"]) / point["beta"] for name in ("u1", "u2"))
+    return _Pair(*map(rational, (u1, u2, point["alpha"], before, total - before)))
+
+
+def _at_edge(pair: _Pair) -> Real | None:
+    """A density where it is zero or infinite. At u = 0 it is its limit from above."""
+    lower = min(pair.u1, pair.u2)
+    if pair.m1 == 0 or lower < 0 or (lower == 0 and pair.alpha > 1):
+        return ZERO
+    return INFINITY if pair.u1 == pair.u2 or (lower == 0 and pair.alpha < 1) else None
+
+
+def _from_zero(pair: _Pair) -> arb:
+    """At α = 1 a mean rate of zero is the rate r = 0, kept through its interval."""
+    if pair.u1 == 0:
+        pair = _Pair(pair.u2, pair.u1, pair.alpha, pair.m2, pair.m1)
+    return arb(-pair.m2).exp() * _estimate(lambda ray: ray.at(ZERO), pair.first(density=True))
+
+
+def _density(pair: _Pair) -> Real:
+    if (edge := _at_edge(pair)) is not None:
+        return edge
+    if min(pair.u1, pair.u2) == 0:
+        return _from_zero(pair)
+    return _estimate(pair.density, pair.first(density=True), pair.second(density=True))
+
+
+def _marginal(pair: _Pair) -> arb:
+    alone = _Pair(pair.u1, 2 * pair.u1, pair.alpha, pair.m1, pair.m2)
+    return _estimate(alone.marginal, alone.first(density=True))
+
+
+def _joint_pdf(pair: _Pair, beta: fmpq) -> Real:
+    return _density(pair) / beta**2
+
+
+def _joint_cdf(pair: _Pair, _: fmpq) -> Real:
+    lower = min(pair.u1, pair.u2)
+    if lower <= 0:
+        return ZERO
+    if pair.m1 == 0:
+        return arb(lower).gamma_lower(pair.alpha, regularized=1)
+    return _estimate(_Ray.mean_product, pair.first(density=False), pair.second(density=False))
+
+
+def _conditional_pdf(pair: _Pair, beta: fmpq) -> Real:
+    edge = _at_edge(pair)
+    return _density(pair) / _marginal(pair) / beta if edge is None else edge
+
+
+def _conditional_cdf(pair: _Pair, _: fmpq) -> Real:
+    if pair.u2 <= 0 or pair.m1 == 0:
+        return ONE if pair.u2 >= pair.u1 else ZERO
+
+    def value(first: _Ray, second: _Ray) -> arb:
+        return (first.mean_product(second) + pair.second_jumps(second)) / pair.marginal(first)
+
+    return _estimate(value, pair.first(density=True), pair.second(density=False))
+
+
+def _conditional_atom(pair: _Pair, _: fmpq) -> Real:
+    return pair.quiet(pair.u1, pair.m1 + pair.m2) / _marginal(pair) if pair.m1 else ONE
+
+
+def _enclosure(law: Callable[[_Pair, fmpq], Real]) -> Callable[[Point], list[Real]]:
+    def enclose(point: Point) -> list[Real]:
+        try:
+            value = law(_pair(point), rational(point["beta"]))
+        except _TooManyNodes:
+            raise InputError(
+                f"the joint law cannot be computed to so many digits at {described(point)}: ask "
+                "for fewer, or for u1 and u2 less far in a tail"
+            ) from None
+        return [value]
+
+    return enclose
+
+
+joint_pdf, joint_cdf = _enclosure(_joint_pdf), _enclosure(_joint_cdf)
+conditional_pdf, conditional_cdf = _enclosure(_conditional_pdf), _enclosure(_conditional_cdf)
+conditional_atom = _enclosure(_conditional_atom)

@@ -1,0 +1,42 @@
+"""The algorithms of this package, by the name of their entry."""
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any
+
+from clockproof.numeric.algorithms import Algorithm
+from clockproof.numeric.joint import laplace, moments
+
+_JOINT = ("joint_pdf", "joint_cdf", "conditional_pdf", "conditional_cdf", "conditional_atom")
+
+
+def _on_first_use(module: str, name: str) -> Callable[..., Any]:
+    """A function of this package, left unimported until called: SciPy is slow to load."""
+    return lambda *args, **kwargs: getattr(import_module(f"{__package__}.{module}"), name)(
+        *args, **kwargs
+    )
+
+
+def _in_doubles(module: str, name: str, most_digits: int) -> Algorithm:
+    # More precision would not narrow the result.
+    return Algorithm(
+        _on_first_use(module, name), most_digits=most_digits, spare_bits=0, rigorous=False
+    )
+
+
+ALGORITHMS = {
+    **moments.ALGORITHMS,
+    **laplace.ALGORITHMS,
+    **{
+        f"mean_rate.{name}": Algorithm(
+            _on_first_use("double_sum", name),
+            _on_first_use("doubles", name),
+            most_digits=30,
+            spare_bits=200,
+            rigorous=False,
+        )
+        for name in _JOINT
+    },
+    "mean_rate.approx_negative_chance": _in_doubles("negative", "negative_chance", 8),
+    "relaxed.coverage": _in_doubles("coverage", "coverage", 8),
+}

@@ -1,0 +1,65 @@
+"""The law of one interval's mean rate given the rate r at its end, in doubles and at β = 1.
+
+Both q(u | r) and F(u | r) are integrals of a kernel against 1/(r - u - iy). With y = u e^s and
+|r - u| = u e^t they become convolutions, so one matrix product tabulates them over t for every u.
+They are smooth in t on each side of r = u, and a spline then gives them at any r.
+"""
+
+import numpy as np
+from scipy import ndimage
+
+from clockproof.numeric.joint.quadrature import Floats, Indices
+from clockproof.numeric.joint.support import frequency
+from clockproof.numeric.law.stieltjes import w
+
+_CLOSEST = -37.0  # t at which r is the double next to u
+_TABLE_STEP = 0.04
+_SPLINE_ORDER = 5
+_COLUMNS_AT_ONCE = 256
+_MARGIN = 1.5  # of t, in which the spline forgets the ends of its table
+
+
+def _ray(top: float, step: float) -> tuple[Floats, Floats]:
+    """Nodes s and their weights: evenly spaced from the table's start to `top`, sparse beyond."""
+    bottom = _CLOSEST - _MARGIN - 1
+    even = np.arange(bottom - 3.6, top + 3.6, step)
+    below, above = np.exp(bottom - even), np.exp(even - top)
+    return even - below + above, step * (1 + below + above)
+
+
+class GivenRate:
+    """The density, or the distribution function, at each of the values u, for r up to `reach`."""
+
+    def __init__(self, u: Floats, alpha: float, m: float, reach: float, density: bool) -> None:
+        distinct, self._row = np.unique(u, return_inverse=True)
+        farthest = np.log(max(reach, distinct[-1]) / distinct[0])
+        t = np.arange(_CLOSEST - _MARGIN, farthest + _MARGIN, _TABLE_STEP)
+        turning = max(frequency(end, alpha, m) for end in distinct[[0, -1]])
+        step = 2 * np.pi / (48 + turning)
+        s, weights = _ray(t[-1] + np.log1p(m), step)
+
+        y = distinct[:, None] * np.exp(s)
+        transform = w(distinct[:, None] + 1j * y, alpha)
+        kernel = np.exp(-m * (1 + 1j * y * transform)) * weights / np.pi
+        if density:
+            kernel *= m * transform
+        real, imaginary = kernel.real.copy(), kernel.imag.copy()
+        sides = np.empty((distinct.size, 2, t.size))
+        for start in range(0, t.size, _COLUMNS_AT_ONCE):
+            columns = slice(start, start + _COLUMNS_AT_ONCE)
+            ratio = np.exp(s[:, None] - t[columns])
+            odd = real @ (1 / (ratio + 1 / ratio))
+            even = imaginary @ (1 / (1 + ratio**-2)) + (0 if density else 0.5)
+            sides[:, 0, columns], sides[:, 1, columns] = even + odd, even - odd
+        self._table = ndimage.spline_filter1d(sides, _SPLINE_ORDER, output=sides).ravel()
+        self._width = t.size
+
+    def __call__(self, index: Indices, excess: Floats) -> Floats:
+        """The value for each u[index], at the rates r = u (1 + excess)."""
+        t = np.log(np.maximum(np.abs(excess), np.exp(_CLOSEST)))
+        side = 2 * self._row[index] + (excess > 0)
+        position = side * self._width + (t - _CLOSEST + _MARGIN) / _TABLE_STEP
+        values: Floats = ndimage.map_coordinates(
+            self._table, position[None], order=_SPLINE_ORDER, prefilter=False
+        )
+        return values

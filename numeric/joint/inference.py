@@ -1,0 +1,178 @@
+"""The likelihood of the jump intensity λ and the shape α, from independent branches.
+
+A branch is a pair (l, T): its length l = μT, and the time T that it spans.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from clockproof import numeric
+from clockproof.derivations.errors import InputError, excerpt
+from clockproof.numeric import gamma_mixture
+from clockproof.numeric.joint.quadrature import Floats
+from clockproof.numeric.law.distribution import MeanRate
+
+Law = Literal["exact", "mixture"]
+Prior = Literal["uniform", "log-uniform"] | Callable[[Floats, Floats], ArrayLike]
+
+_TERMS_AT_ONCE = 200_000
+_LOG_DENSITIES: dict[str, Callable[..., Any]] = {
+    "exact": lambda u, alpha, beta, lam, T: numeric.mean_rate.logpdf(
+        u=u, alpha=alpha, beta=beta, lam=lam, T=T
+    ),
+    "mixture": lambda u, alpha, beta, lam, T: gamma_mixture.log_density(u, alpha, beta, lam * T),
+}
+_PRIORS: dict[str, Callable[[Floats, Floats], ArrayLike]] = {
+    "uniform": lambda lam, alpha: 1.0,
+    "log-uniform": lambda lam, alpha: 1 / (lam * alpha),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Posterior:
+    """The posterior of (λ, α) on a grid. Matrices have a row for each λ and a column for each α.
+
+    The prior is zero outside the grid, and the density integrates to 1 by the trapezoid rule.
+    """
+
+    lam: Floats = field(repr=False)
+    alpha: Floats = field(repr=False)
+    log_likelihood: Floats = field(repr=False)
+    density: Floats = field(repr=False)
+    law: str
+    prior: str
+
+    @property
+    def lam_marginal(self) -> Floats:
+        return np.asarray(np.trapezoid(self.density, self.alpha, axis=1))
+
+    @property
+    def alpha_marginal(self) -> Floats:
+        return np.asarray(np.trapezoid(self.density, self.lam, axis=0))
+
+    @property
+    def mode(self) -> tuple[float, float]:
+        """The point (λ, α) of the grid with the highest density."""
+        row, column = np.unravel_index(self.density.argmax(), self.density.shape)
+        return float(self.lam[row]), float(self.alpha[column])
+
+    @property
+    def mean(self) -> tuple[float, float]:
+        lam = np.trapezoid(self.lam * self.lam_marginal, self.lam)
+        return float(lam), float(np.trapezoid(self.alpha * self.alpha_marginal, self.alpha))
+
+
+def log_likelihood(
+    branches: ArrayLike,
+    lam: ArrayLike,
+    alpha: ArrayLike,
+    beta: ArrayLike | None = None,
+    law: Law = "exact",
+) -> Any:
+    """The log-density of the lengths of the branches, given as (l, T) pairs.
+
+    `lam`, `alpha` and `beta` broadcast. Without `beta` the rates have mean one: beta = 1/alpha.
+    `law` is "exact", or "mixture" for the slides' mixture of gammas.
+    """
+    if law not in _LOG_DENSITIES:
+        raise InputError(f"law must be exact or mixture, not {excerpt(law)}")
+    lengths, times = _branches(branches).T
+    lam, alpha = _numbers(lam, "lam", zero=True), _numbers(alpha, "alpha")
+    beta = 1 / alpha if beta is None else _numbers(beta, "beta")
+    try:
+        lam, alpha, beta = np.broadcast_arrays(lam, alpha, beta)
+    except ValueError:
+        raise InputError("the shapes of lam, alpha and beta do not broadcast") from None
+    total = np.full(lam.shape, -np.log(times).sum())
+    size = max(1, _TERMS_AT_ONCE // max(1, lam.size))
+    for start in range(0, times.size, size):
+        part = slice(start, start + size)
+        parameters = (x[..., None] for x in (alpha, beta, lam))
+        rates = lengths[part] / times[part]
+        total += _LOG_DENSITIES[law](rates, *parameters, times[part]).sum(axis=-1)
+    return total[()]
+
+
+def posterior(
+    branches: ArrayLike,
+    lam: ArrayLike,
+    alpha: ArrayLike,
+    beta: float | None = None,
+    law: Law = "exact",
+    prior: Prior = "uniform",
+) -> Posterior:
+    """The posterior of (λ, α) on the grid of the rising values `lam` and `alpha`.
+
+    `prior` is "uniform" or "log-uniform" over the grid's range, or a function of arrays
+    (lam, alpha) that gives a density up to a factor. The rest is as for `log_likelihood`.
+    """
+    lam, alpha = _grid(lam, "lam", zero=prior != "log-uniform"), _grid(alpha, "alpha")
+    if np.ndim(beta):
+        raise InputError("beta must be one number, or None for rates of mean one")
+    weight = _prior_density(prior, lam, alpha)
+    fit = log_likelihood(branches, lam[:, None], alpha, beta, law)
+    with np.errstate(divide="ignore"):
+        log_density = fit + np.log(weight)
+    density = np.exp(log_density - log_density.max())
+    density /= np.trapezoid(np.trapezoid(density, alpha), lam)
+    name = prior if isinstance(prior, str) else "the given density"
+    stated = f"{name} for λ from {lam[0]:g} to {lam[-1]:g} and α from {alpha[0]:g} to {alpha[-1]:g}"
+    return Posterior(lam, alpha, fit, density, law, stated)
+
+
+def simulate_branches(
+    times: ArrayLike, lam: float, alpha: float, beta: float | None = None, *, seed: int
+) -> Floats:
+    """One independent branch (l, T) for each of the times T, as rows."""
+    times = _numbers(times, "times")
+    if times.ndim != 1 or any(map(np.ndim, (lam, alpha, beta))):
+        raise InputError("times must be a list of numbers, and each parameter one number")
+    beta = 1 / float(_numbers(alpha, "alpha")) if beta is None else beta
+    generator = np.random.default_rng(seed)
+    rates = np.empty_like(times)
+    distinct, which = np.unique(times, return_inverse=True)
+    for number, T in enumerate(distinct):
+        chosen = which == number
+        rates[chosen] = MeanRate(alpha, beta, lam, T).rvs(int(chosen.sum()), random_state=generator)
+    return np.column_stack([rates * times, times])
+
+
+def _numbers(values: ArrayLike, name: str, zero: bool = False) -> Floats:
+    try:
+        array = np.asarray(values).astype(float, casting="same_kind")
+    except (TypeError, ValueError):
+        raise InputError(f"{name} must hold real numbers, in rows of one length") from None
+    wrong = ~np.isfinite(array) | (array < 0 if zero else array <= 0)
+    if wrong.any():
+        place = f" at {np.argwhere(wrong)[0].tolist()}" if array.ndim else ""
+        bound = "at least 0" if zero else "above 0"
+        raise InputError(f"{name} must be finite and {bound}, not {array[wrong][0]}{place}")
+    return array
+
+
+def _branches(branches: ArrayLike) -> Floats:
+    pairs = _numbers(branches, "branches")
+    if pairs.ndim != 2 or pairs.shape[1] != 2 or not pairs.size:
+        raise InputError(f"branches must be one or more (l, T) pairs, not of shape {pairs.shape}")
+    return pairs
+
+
+def _grid(values: ArrayLike, name: str, zero: bool = False) -> Floats:
+    grid = _numbers(values, name, zero)
+    if grid.ndim != 1 or grid.size < 2 or np.any(np.diff(grid) <= 0):
+        raise InputError(f"{name} must be a list of two or more rising values")
+    return grid
+
+
+def _prior_density(prior: Prior, lam: Floats, alpha: Floats) -> Floats:
+    if not callable(prior) and prior not in _PRIORS:
+        raise InputError(f"prior must be uniform, log-uniform or a function, not {excerpt(prior)}")
+    density = prior if callable(prior) else _PRIORS[prior]
+    weight = _numbers(density(*np.meshgrid(lam, alpha, indexing="ij")), "the prior", zero=True)
+    if weight.shape not in ((), (lam.size, alpha.size)) or not weight.any():
+        raise InputError("the prior must give a density at each point of the grid, not all zero")
+    return weight
