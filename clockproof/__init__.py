@@ -11,15 +11,49 @@ _HOMES = {
     "formula": "entries",
     "formulas": "entries",
     "exact": "values",
+    "show": "showing",
+    "check": "checking",
+    "audit": "auditing",
+    "table": "tables.table",
+    "compare": "tables.compare",
+    "assert_accurate": "tables.accuracy",
+    "model": "models",
+    "plot": "figures",
+    "report": "reports",
 }
 _PACKAGES = ("derivations", "numeric")
 
-__all__ = ["InputError", "derivations", "exact", "formula", "formulas", "numeric"]
+__all__ = [
+    "InputError",
+    "assert_accurate",
+    "audit",
+    "check",
+    "compare",
+    "derivations",
+    "exact",
+    "formula",
+    "formulas",
+    "model",
+    "numeric",
+    "plot",
+    "report",
+    "show",
+    "table",
+]
 
 if TYPE_CHECKING:
     from clockproof import derivations, numeric
+    from clockproof.auditing import audit
+    from clockproof.checking import check
     from clockproof.derivations.errors import InputError
     from clockproof.entries import formula, formulas
+    from clockproof.figures import plot
+    from clockproof.models import model
+    from clockproof.reports import report
+    from clockproof.showing import show
+    from clockproof.tables.accuracy import assert_accurate
+    from clockproof.tables.compare import compare
+    from clockproof.tables.table import table
     from clockproof.values import exact
 
 

@@ -12,6 +12,7 @@ from typing import Any
 from clockproof.derivations.errors import InputError
 
 MOST_TOML_BYTES = 5_000_000
+LATEX_HINT = "put LaTeX in single quotes, where a backslash stays a backslash"
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -29,7 +30,8 @@ def read_toml(path: Path) -> dict[str, Any]:
     except RecursionError:
         raise InputError(f"cannot read {path}: it is nested too deeply") from None
     except ValueError as error:
-        raise InputError(f"cannot read {path} as TOML: {error}") from None
+        hint = f"; {LATEX_HINT}" if "Unescaped" in str(error) or "hex" in str(error) else ""
+        raise InputError(f"cannot read {path} as TOML: {error}{hint}") from None
 
 
 @contextmanager

@@ -26,7 +26,7 @@ Answer = TypeVar("Answer")
 @lru_cache(maxsize=1024)
 def method(formula: Formula) -> Algorithm:
     """How a formula's values are computed, with its limits."""
-    if formula.closed:
+    if not formula.algorithmic:
         return Algorithm(_ClosedForm(formula), most_digits=MOST_DIGITS, spare_bits=_SPARE_BITS)
     return algorithm_for(formula)
 
@@ -34,7 +34,7 @@ def method(formula: Formula) -> Algorithm:
 def enclose(formula: Formula, point: Point) -> Sequence[Real]:
     """The components at a checked point, at the current precision."""
     values = method(formula).enclose(point)
-    return [values[formula.index]] if formula.whole and not formula.closed else values
+    return [values[formula.index]] if formula.whole and formula.algorithmic else values
 
 
 def precisions(digits: int, spare_bits: int = _SPARE_BITS) -> Iterator[int]:

@@ -18,7 +18,15 @@ from numpy.typing import NDArray
 from clockproof.derivations.errors import InputError
 from clockproof.derivations.mean_rate import mixture
 from clockproof.numeric.algorithms import Algorithm
-from clockproof.numeric.arithmetic import INFINITY, ONE, ZERO, Real, divide, exp, is_infinite, rational
+from clockproof.numeric.arithmetic import (
+    INFINITY,
+    ZERO,
+    Real,
+    divide,
+    exp,
+    is_infinite,
+    rational,
+)
 from clockproof.numeric.balls import compiled
 from clockproof.numeric.inputs import Point, as_reals
 
@@ -40,7 +48,9 @@ def _poisson(n: int, m: fmpq) -> arb:
     return (n * arb(m).log() - m - arb(n + 1).lgamma()).exp()
 
 
-def _poisson_sum(term: Callable[[int], Real], m: fmpq, rho: arb, size: Callable[[int], arb]) -> Real:
+def _poisson_sum(
+    term: Callable[[int], Real], m: fmpq, rho: arb, size: Callable[[int], arb]
+) -> Real:
     """The sum over n of Poisson(n) term(n), where term(n) <= size(n) ρ^((n + 2)/2).
 
     `size` must not fall with n, nor grow faster than n + 2.
@@ -96,6 +106,22 @@ def _pdf(point: Point) -> list[Real]:
     return [_density(at["u"], at["alpha"], at["beta"], at["m"])]
 
 
+def _gamma_cdf(shape: fmpq, x: fmpq) -> arb:
+    """By a series of positive terms: Arb's own function takes seconds near a large shape."""
+    if x > shape and (beyond := _rho(x, shape)) < arb(2) ** -ctx.prec:
+        return arb(1, beyond.upper())
+    # Whole numbers are far quicker than balls. Rounding down and up encloses the sum.
+    unit = 1 << (ctx.prec + 32)
+    above, below, stride = int(x.p * shape.q), int(x.q * shape.p), int(x.q * shape.q)
+    low = high = low_sum = high_sum = unit
+    while below <= above or high * above > (high_sum >> ctx.prec) * (below - above):
+        below += stride
+        low, high = low * above // below, high * above // below + 1
+        low_sum, high_sum = low_sum + low, high_sum + high
+    series = arb(low_sum).union(arb(high_sum + (high_sum >> ctx.prec))) / unit
+    return series * (shape * arb(x).log() - x - arb(shape + 1).lgamma()).exp()
+
+
 def _cdf(point: Point) -> list[Real]:
     at = _inputs(point)
     if at["u"] <= 0:
@@ -104,13 +130,7 @@ def _cdf(point: Point) -> list[Real]:
 
     def given_n(n: int) -> arb:
         shape, scale = matched(at | {"n": fmpq(n)})
-        # Near its centre Arb's incomplete gamma loses bits in proportion to the shape.
-        for extra in (0, 256, 2048):
-            with ctx.extraprec(extra):
-                value = arb(at["u"] / scale).gamma_lower(shape, regularized=1)
-            if value.rel_accuracy_bits() > ctx.prec - 16:
-                break
-        return value
+        return _gamma_cdf(shape, at["u"] / scale)
 
     rho = _rho(min(at["u"] / at["beta"], at["alpha"]), at["alpha"])
     return [_poisson_sum(given_n, at["m"], rho, lambda _: arb(1))]
@@ -164,7 +184,7 @@ def _on_support(kind: str, u: Any, alpha: Any, beta: Any, m: Any) -> Floats:
     result = np.full(x.shape, -np.inf)
     inside = x > 0
     x, alpha, m = np.minimum(x[inside], 1e300), alpha[inside], m[inside]
-    peak = x if kind == "logpdf" else np.minimum(x, alpha)
+    peak = {"logpdf": x, "logcdf": np.minimum(x, alpha), "logsf": np.maximum(x, alpha)}[kind]
     with np.errstate(divide="ignore"):
         result[inside] = _log_sum(getattr(stats.gamma, kind), x, alpha, m, peak)
     return result
@@ -182,9 +202,9 @@ def _pdf_floats(u: Floats, alpha: Floats, beta: Floats, lam: Floats, T: Floats) 
 
 
 def _cdf_floats(u: Floats, alpha: Floats, beta: Floats, lam: Floats, T: Floats) -> Floats:
-    # The weights sum to 1 only up to rounding; dividing by their sum keeps the result below 1.
-    whole = _on_support("logcdf", np.full_like(u, np.inf), alpha, beta, lam * T)
-    return np.exp(-np.abs(_on_support("logcdf", u, alpha, beta, lam * T) - whole))
+    # Near 1 the sum of the upper tails keeps the digits that rounded weights would lose.
+    below, above = (np.exp(_on_support(x, u, alpha, beta, lam * T)) for x in ("logcdf", "logsf"))
+    return np.where(below < 0.5, below, 1 - above)
 
 
 def _joint_pdf_floats(

@@ -1,12 +1,16 @@
 import subprocess
 import sys
 
+import mpmath
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
-# Seeded, so that a run never depends on luck. `--hypothesis-profile=thorough` searches wider.
+# Seeded, so that a run never depends on luck. `--hypothesis-profile=thorough` searches wider,
+# and shrinks what it finds.
 _COMMON = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
-settings.register_profile("quick", max_examples=25, derandomize=True, **_COMMON)
+settings.register_profile(
+    "quick", max_examples=25, derandomize=True, phases=[Phase.explicit, Phase.generate], **_COMMON
+)
 settings.register_profile("thorough", max_examples=1000, **_COMMON)
 settings.load_profile("quick")
 
@@ -24,3 +28,10 @@ def run(monkeypatch, capsys):
         return subprocess.CompletedProcess(arguments, stop.value.code or 0, *printed)
 
     return run_command
+
+
+@pytest.fixture
+def high_precision():
+    """mpmath at 80 digits, so that an oracle's own rounding never shows."""
+    with mpmath.workdps(80):
+        yield

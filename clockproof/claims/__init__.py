@@ -1,0 +1,1 @@
+"""Claims files: reading them, judging each claim, and summing up."""

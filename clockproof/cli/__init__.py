@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from clockproof import __version__
-from clockproof.cli import listing, values
+from clockproof.cli import auditing, checking, listing, showing, tables, values, visuals
 from clockproof.cli.common import BAD_INPUT
 from clockproof.derivations.errors import InputError
 
@@ -18,8 +18,18 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.command("audit")(auditing.audit)
 app.command("list")(listing.list_formulas)
+app.command("show")(showing.show)
 app.command("eval")(values.evaluate)
+# A formula may start with a minus sign, so unknown options reach the command as arguments.
+app.command(
+    "check", context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]}
+)(checking.check)
+app.command("table")(tables.table)
+app.command("compare")(tables.compare)
+app.command("plot")(visuals.plot)
+app.command("report")(visuals.report)
 
 
 def _print_version(asked: bool) -> None:

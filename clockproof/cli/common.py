@@ -20,6 +20,14 @@ Assignments = Annotated[
         metavar="[PARAMETER=VALUE]...", help="Such as k=4 or t=1/3.", show_default=False
     ),
 ]
+Sources = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[DOCUMENT | FILE.toml]...",
+        help="clocks, compound-poisson or a claims file; both bundled documents by default.",
+        show_default=False,
+    ),
+]
 Digits = Annotated[int, typer.Option(help="Significant digits, each one certified.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, with numbers as strings.")]
 

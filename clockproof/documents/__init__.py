@@ -1,0 +1,1 @@
+"""The claims of the two bundled documents, in the format that users write."""

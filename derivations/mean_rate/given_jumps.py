@@ -8,6 +8,7 @@ from clockproof.derivations.calculus import integral
 from clockproof.derivations.domain import Parameter
 from clockproof.derivations.mean_rate.process import (
     E,
+    Pr,
     T,
     alpha,
     beta,
@@ -26,24 +27,31 @@ from clockproof.derivations.steps import Eq, Step, confirm, solve_linear
 SOME_JUMPS = Parameter(n, "number of jumps", sp.Interval(1, sp.oo))
 
 k0, r0, rest, V_before = sp.symbols("k0 r0 mu_rest V_before", positive=True)
-V, M = sp.symbols("V M", cls=sp.Function)
+V, M, g = sp.symbols("V M g", cls=sp.Function)
 
 # After the first jump the process starts afresh, with n - 1 jumps in what is left.
 _SPLIT = Step("Split the interval at the first jump", Eq(mu_n, k0 * r0 + (1 - k0) * rest))
 
 
+@topic.formula(x, SOME_JUMPS, Parameter(lam, "jumps per unit of time"), T)
+def first_jump_bayes() -> Iterator[Step]:
+    """Density of the time of the first of n jumps, as Bayes' rule gives it."""
+    waiting = -poisson(0, lam * x).diff(x)
+    yield Step("The wait for a jump ends as the chance of none falls", Eq(g(x), waiting))
+    others = poisson(n - 1, lam * (T - x))
+    yield Step("The other jumps fall in the time that is left", Eq(Pr(n - 1), others))
+    yield Step("All n fall in [0, T]", Eq(Pr(n), poisson(n, lam * T)))
+    yield Step("Apply Bayes' rule", Eq(f(x), waiting * others / poisson(n, lam * T)))
+
+
 @topic.formula(x, SOME_JUMPS, T)
 def first_jump_pdf() -> Iterator[Step]:
     """Density of the time of the first jump, given n jumps in [0, T]."""
+    yield from first_jump_bayes.steps
     left = sp.Dummy(positive=True)
-    waiting = lam * sp.exp(-lam * x)
-    joint, total = waiting * poisson(n - 1, lam * left), poisson(n, lam * T)
-    with sp.evaluate(False):
-        bayes = joint.xreplace({left: T - x}) / total
-    yield Step("Wait x, then jump n - 1 times in the rest; divide by Pr(n)", Eq(f(x), bayes))
-    density = sp.powsimp(sp.gammasimp(joint / total).expand()).subs(left, T - x)
-    density = sp.powsimp(density, combine="exp").replace(sp.exp, lambda e: sp.exp(e.expand()))
-    yield Step("The intensity cancels", Eq(f(x), density))
+    density = sp.powsimp(sp.gammasimp(first_jump_bayes.folded.subs(x, T - left)).expand())
+    confirm(density.diff(lam), 0)
+    yield Step("The intensity cancels", Eq(f(x), density.subs(left, T - x)))
 
 
 def _weight_moment(order: int) -> sp.Expr:

@@ -1,0 +1,85 @@
+"""What a document prints, as data."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from fractions import Fraction
+from itertools import product
+from typing import Literal, TypeAlias
+
+from clockproof.derivations.errors import InputError
+from clockproof.derivations.formula import Formula
+from clockproof.verdict import Outcome
+
+Assertion: TypeAlias = Literal["formula", "value", "above", "below", "missing"]
+
+
+@dataclass(frozen=True)
+class Term:
+    """A catalogue entry inside a claim. It shares the claim's inputs, except those it gives."""
+
+    formula: Formula
+    given: Mapping[str, Fraction] = field(default_factory=dict)
+
+    def inputs(self, point: Mapping[str, Fraction]) -> dict[str, Fraction]:
+        shared = {name: x for name, x in point.items() if name in self.formula.domain.names}
+        return shared | dict(self.given)
+
+
+@dataclass(frozen=True)
+class Tolerance:
+    amount: Fraction
+    relative: bool
+
+
+@dataclass(frozen=True)
+class Claim:
+    """One statement about a subject: a catalogue entry, or a quantity made of `terms`.
+
+    printed: the formula, the bound or the numbers as they are written; or what is missing.
+    given: each parameter's values. The claim is judged at every combination.
+    beside: other values to show with the verdict, by their labels.
+    """
+
+    id: str
+    assertion: Assertion
+    printed: tuple[str, ...]
+    subject: Formula | str | None = None
+    given: Mapping[str, tuple[Fraction, ...]] = field(default_factory=dict)
+    let: Mapping[str, str] = field(default_factory=dict)
+    terms: Mapping[str, Term] = field(default_factory=dict)
+    tolerance: Tolerance | None = None
+    beside: Mapping[str, Term] = field(default_factory=dict)
+    expect: Outcome | None = None
+    says: str = ""
+    where: str = ""
+    cause: str = ""
+    note: str = ""
+
+    def points(self) -> Iterator[dict[str, Fraction]]:
+        for values in product(*self.given.values()):
+            yield dict(zip(self.given, values, strict=True))
+
+    @property
+    def formulas(self) -> list[Formula]:
+        """The catalogue entries that the verdict rests on."""
+        own = [self.subject] if isinstance(self.subject, Formula) else []
+        return own + [term.formula for term in self.terms.values()]
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    source: str
+    claims: tuple[Claim, ...]
+    authors: str = ""
+    note: str = ""
+
+
+@contextmanager
+def blaming(place: str) -> Iterator[None]:
+    """Say where in the file an input error arose."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None

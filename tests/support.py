@@ -1,0 +1,43 @@
+"""Strategies and comparisons that several test files share."""
+
+from fractions import Fraction
+
+import mpmath as mp
+import numpy as np
+from hypothesis import strategies as st
+
+import clockproof
+
+
+def magnitudes(lowest, highest):
+    """Three-digit decimals from 10^lowest to 10^highest, spread evenly over the exponents."""
+    return st.builds(
+        lambda digits, exponent: Fraction(digits, 100) * Fraction(10) ** exponent,
+        st.integers(100, 999),
+        st.integers(lowest, highest - 1),
+    )
+
+
+def real(x):
+    return mp.mpf(Fraction(x).numerator) / Fraction(x).denominator
+
+
+def value(name, **given):
+    """The certified value as an mpmath number, or a flat list of them."""
+    numbers = [mp.mpf(x.text) for x in clockproof.exact(name, digits=40, **given).numbers]
+    return numbers if len(numbers) > 1 else numbers[0]
+
+
+def assert_close(got, wanted, digits=30):
+    for x, y in zip(np.ravel(got), np.ravel(wanted), strict=True):
+        assert x == y or abs(x - y) <= abs(y) * mp.mpf(10) ** -digits, (got, wanted)
+
+
+def assert_mean(sample, wanted, bias=0.0):
+    """Within 4.5 standard errors, which a right value misses once in 150,000 seeds."""
+    error = np.std(sample) / np.sqrt(np.size(sample))
+    assert abs(np.mean(sample) - float(wanted)) <= 4.5 * error + abs(bias * float(wanted))
+
+
+def assert_variance(sample, wanted, bias=0.0):
+    assert_mean((sample - np.mean(sample)) ** 2, wanted, bias)

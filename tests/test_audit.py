@@ -1,0 +1,210 @@
+"""The bundled documents, and claims files as users write them."""
+
+import json
+import re
+from dataclasses import replace
+from decimal import Decimal
+
+import pytest
+
+import clockproof
+from clockproof.claims.judging import judge
+
+CLAIM = """
+[[claim]]
+id = "table-1"
+name = "pam.distance"
+given = { k = 2, N = 1000, i = 400 }
+"""
+
+
+@pytest.fixture(scope="module")
+def bundled():
+    return clockproof.audit()
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write_claims(text, encoding="utf-8"):
+        path = tmp_path / "claims.toml"
+        path.write_bytes(text.encode(encoding))
+        return path
+
+    return write_claims
+
+
+def test_the_documents_have_just_these_errors(bundled):
+    def ids(verdict):
+        return {finding.id for finding in bundled if finding.verdict == verdict}
+
+    assert len(bundled) >= 100
+    assert bundled.passed
+    assert ids("undecided") == set()
+    assert ids("refuted") == {
+        "clocks.range-binary",
+        "clocks.range-dna",
+        "clocks.saturation-levels",
+        "compound-poisson.first-jump-step",
+    }
+    assert ids("uncheckable") == {"compound-poisson.tree-rates", "compound-poisson.posterior"}
+
+
+@pytest.mark.parametrize(
+    ("claim_id", "figures"),
+    [
+        ("clocks.range-binary", "67 98"),
+        ("clocks.range-dna", "106 136"),
+        ("clocks.saturation-levels", "500 750"),
+        ("clocks.wider-band", "1.679"),
+        ("clocks.ml-variance", "3.063 163.9"),
+        ("compound-poisson.normal-limit", "0.069 0.030"),
+        ("compound-poisson.joint-mixture", "0.1231 0.3293 0.5431 0.9993"),
+    ],
+)
+def test_findings_agree_with_an_independent_computation(bundled, claim_id, figures):
+    for comparison, figure in zip(bundled[claim_id].comparisons, figures.split(), strict=True):
+        assert Decimal(comparison.right).quantize(Decimal(figure)) == Decimal(figure)
+
+
+def mutants(claim):
+    """The claim with one digit changed, and with its sign changed."""
+    first, *rest = claim.printed
+    if claim.assertion in ("above", "below"):
+        yield replace(claim, assertion="above" if claim.assertion == "below" else "below")
+        return
+    # An approximation only answers for its leading digit; the rest answer for their last.
+    digits = list(re.finditer(r"(?<![A-Za-z_])\d", first))
+    if digits:
+        digit = digits[0 if claim.tolerance else -1]
+        changed = first[: digit.start()] + str((int(digit[0]) + 5) % 10) + first[digit.end() :]
+        if not (claim.tolerance and "e-" in first):
+            yield replace(claim, printed=(changed, *rest))
+    if "e-" in first and claim.tolerance:
+        yield replace(claim, printed=(first.replace("e-", "e+"), *rest))
+    elif not re.fullmatch(r"0(/1)?", first):
+        body = first.split(":=")[-1].rstrip(";")
+        negated = f"-({body})" if claim.assertion == "formula" else f"-{body}".replace("--", "")
+        yield replace(claim, printed=(negated, *rest))
+
+
+def test_changing_a_digit_or_a_sign_changes_the_verdict(bundled):
+    for finding in bundled:
+        if finding.verdict in ("proved", "matches", "approximate"):
+            verdicts = [judge(mutant).verdict for mutant in mutants(finding.claim)]
+            assert set(verdicts) == {"refuted"}, finding.id
+
+
+def test_findings_come_first_and_fit_a_terminal(bundled):
+    lines = bundled.text(width=80).splitlines()
+    assert max(map(len, lines)) <= 80
+    assert lines[3].startswith("refuted      clocks.range-binary")
+    assert "    4 refuted" in lines
+    assert "clocks.base-dna" not in bundled.text()
+    assert all(finding.id in bundled.text(everything=True) for finding in bundled)
+
+
+@pytest.mark.parametrize(
+    ("rest", "verdict", "code"),
+    [
+        ('value = "79.6645"', "matches", 0),
+        ("value = 79.6645", "matches", 0),
+        ("value = 79.66450", "refuted", 1),
+        ("value = 79.6644", "refuted", 1),
+        ("value = 80", "matches", 0),
+        ("value = 7.97e1", "matches", 0),
+        ("value = 79.664467100328818468905222235894", "matches", 0),
+        ("value = 79.664467100328818468905222235895", "refuted", 1),
+        ('value = "−79.6645"', "refuted", 1),
+        ('value = "239/3"', "refuted", 1),
+        ("value = inf", "refuted", 1),
+        ('value = 80\ntolerance = "0.5%"', "approximate", 0),
+        ("value = 80\ntolerance = 0.004", "refuted", 1),
+        ("value = 80\nabsolute_tolerance = 0.34", "approximate", 0),
+        ('formula = "100*p"\ntolerance = 0.6', "approximate", 0),
+        ('formula = "ln(-p)"\ntolerance = 0.6', "refuted", 1),
+        ('formula = "ln(1/5)/ln(r)"', "proved", 0),
+        ("above = 79", "matches", 0),
+        ("below = 79", "refuted", 1),
+        ('value = 79\nexpect = "refuted"', "refuted", 0),
+        ('value = 80\nexpect = "refuted"', "matches", 1),
+        ('VALUE = 79\nExpect = "Refuted"', "refuted", 0),
+    ],
+)
+def test_verdict_and_exit_code(run, write, rest, verdict, code):
+    done = run("audit", write(CLAIM + rest), "--json")
+    assert [claim["verdict"] for claim in json.loads(done.stdout)["claims"]] == [verdict]
+    assert done.returncode == code
+
+
+def test_a_saturated_distance_is_printed_as_infinite(write):
+    saturated = CLAIM.replace("400", "500")
+    assert clockproof.audit(write(saturated + "value = inf"))["table-1"].verdict == "matches"
+    assert clockproof.audit(write(saturated + "value = 1e300"))["table-1"].verdict == "refuted"
+
+
+def test_what_no_precision_settles_is_undecided(run, write):
+    text = """[[claim]]
+        id = "same"
+        quantity = "a - b"
+        let.a = { name = "pam.rate", given = { k = 4 } }
+        let.b = { name = "pam.rate", given = { k = 4 } }
+        above = 0"""
+    assert run("audit", write(text)).returncode == 3
+
+
+def test_an_identity_is_judged_at_every_listed_value(write):
+    text = '[[claim]]\nid = 1\nname = "pam.base"\ngiven = { k = [2, 4] }\nformula = "0.98"'
+    assert clockproof.audit(write(text))["1"].verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        (CLAIM + "valeu = 1", ["table-1", "valeu", "did you mean value"]),
+        (CLAIM, ["table-1", "formula, value"]),
+        (CLAIM + 'value = 1\nformula = "p"', ["table-1", "formula and value"]),
+        (2 * (CLAIM + "value = 1"), ["table-1", "id", "same"]),
+        (CLAIM.replace('id = "table-1"', "") + "value = 1", ["number 1", "id"]),
+        (CLAIM.replace("distance", "distanse") + "value = 1", ["table-1", "name", "pam.distance"]),
+        (CLAIM.replace("i =", "j =") + "value = 1", ["table-1", "given", "j"]),
+        (CLAIM.replace(", i = 400", "") + "value = 1", ["table-1", "given", "needs i"]),
+        (CLAIM.replace("400", "4000") + 'formula = "p"', ["table-1", "given", "4000"]),
+        (CLAIM.replace("400", "[1, 2, 3]") + "value = [1, 2]", ["table-1", "value", "3 numbers"]),
+        (CLAIM + 'value = "79,6645"', ["table-1", "value", "79,6645"]),
+        (CLAIM + "value = true", ["table-1", "value"]),
+        (CLAIM + "value = nan", ["table-1", "value"]),
+        (CLAIM + 'formula = "1/2N"', ["table-1", "formula", "ambiguous"]),
+        (CLAIM + 'value = 1\nlet = { L = "N +" }', ["table-1", "let"]),
+        (CLAIM + 'value = 1\nexpect = "wrong"', ["table-1", "expect", "refuted"]),
+        (CLAIM + "value = 1\ntolerance = -1", ["table-1", "tolerance"]),
+        (CLAIM.replace("[[claim]]", "[claim]") + "value = 1", ["double brackets"]),
+        (CLAIM.replace("[[claim]]", "[[claims]]") + "value = 1", ["claims", "did you mean claim"]),
+        (CLAIM + 'formula = "\\left(p\\right)"', ["line 6", "single quotes"]),
+        (CLAIM + 'formula = "\\frac{1}{2}"', ["table-1", "formula", "single quotes"]),
+        ("format = 2\n" + CLAIM + "value = 1", ["format 2"]),
+        ('title = "Nothing"', ["no claims"]),
+        ("a = " + "[" * 5000, ["nested"]),
+    ],
+    ids=lambda x: "" if isinstance(x, str) else " ".join(x),
+)
+def test_a_fault_names_the_claim_and_the_key(run, write, text, named):
+    done = run("audit", write(text))
+    assert (done.returncode, done.stdout) == (2, "")
+    assert all(words in done.stderr for words in named), done.stderr
+
+
+def test_files_as_windows_saves_them(run, write):
+    text = (CLAIM + "value = 79.6645").replace("\n", "\r\n")
+    assert run("audit", write(text, "utf-8-sig")).returncode == 0
+    assert "UTF-8" in run("audit", write(text, "utf-16")).stderr
+
+
+def test_unknown_sources(run):
+    assert "did you mean clocks?" in run("audit", "clock").stderr
+    assert run("audit", "absent.toml").returncode == 2
+
+
+def test_a_claims_file_stays_text(write):
+    audit = clockproof.audit(write('title = "<b>\\u001b[2J"' + CLAIM + "value = 1"))
+    assert "\x1b" not in audit.text()
+    assert "<b>" not in audit._repr_html_()
