@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
+from typing import Any
 
 import sympy as sp
 
@@ -25,6 +26,7 @@ class Formula:
     saturate: gives expressions that are all positive below saturation. Where one is not, a
         closed form is infinite.
     removable: parameters at whose zero the expression is 0/0 and the value is its limit.
+    algorithm: the way to the values, for a formula that is not in the catalogue.
     whole, index: for one component of a pair or matrix, the formula and the flat position.
     """
 
@@ -38,9 +40,15 @@ class Formula:
     abbreviate: Callable[[], Mapping[sp.Symbol, sp.Expr]] = dict
     saturate: Callable[[], Sequence[sp.Expr]] | None = None
     removable: tuple[sp.Symbol, ...] = ()
+    algorithm: Any = None
     whole: "Formula | None" = None
     index: int = 0
     _components: dict[int, "Formula"] = field(default_factory=dict, init=False)
+
+    @property
+    def algorithmic(self) -> bool:
+        """Its values come from an algorithm, not from its expression."""
+        return not self.closed or self.algorithm is not None
 
     @cached_property
     def steps(self) -> tuple[Step, ...]:
@@ -97,14 +105,16 @@ class Formula:
 
     def __getitem__(self, label: str | tuple[str, ...]) -> "Formula":
         """One component as a formula of its own: `interval["upper"]`, `transition["A", "G"]`."""
-        wanted = label if isinstance(label, str) else ",".join(label)
-        known = [name.lower() for name in self.component_labels]
+        wanted = ",".join(map(str, label)) if isinstance(label, tuple) else str(label)
+        known, key = self.component_labels, wanted.replace(" ", "")
+        if key not in known:
+            known, key = [name.lower() for name in known], key.lower()
         if not known:
             raise InputError(f"{self.name} is a single number: it has no [{excerpt(wanted)}]")
-        if wanted.replace(" ", "").lower() not in known:
-            choices = ",".join("|".join(axis) for axis in self.labels)
+        if known.count(key) != 1:
+            choices = ",".join(excerpt("|".join(axis)) for axis in self.labels)
             raise InputError(f"{self.name} has no [{excerpt(wanted)}]; choose from [{choices}]")
-        index = known.index(wanted.replace(" ", "").lower())
+        index = known.index(key)
         if index not in self._components:
             self._components[index] = self._component(index)
         return self._components[index]

@@ -13,7 +13,8 @@ from clockproof.numeric.inputs import Point
 # The modules that hold each topic's ALGORITHMS. They are imported in turn, on first use.
 _HOMES = {
     "pam": ["pam_tails"],
-    "mean_rate": ["gamma_mixture"],
+    "mean_rate": ["gamma_mixture", "law.entries", "joint.entries"],
+    "relaxed": ["joint.entries"],
 }
 
 
@@ -40,6 +41,8 @@ class Algorithm:
 
 @cache
 def algorithm_for(formula: Formula) -> Algorithm:
+    if isinstance(formula.algorithm, Algorithm):
+        return formula.algorithm
     name = (formula.whole or formula).name
     for home in _HOMES[name.partition(".")[0]]:
         algorithms: dict[str, Algorithm] = import_module(f"{__package__}.{home}").ALGORITHMS

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import sympy as sp
 
+from clockproof.derivations import inversion, markov
 from clockproof.derivations.domain import Parameter
-from clockproof.derivations.pam.clock import N, changed, i, k, p, q, r, t, topic
+from clockproof.derivations.pam.clock import N, changed, generator, i, k, p, q, r, t, topic
 from clockproof.derivations.pam.counts import Pr, Var, binomial_term
 from clockproof.derivations.steps import Eq, Step, confirm, solve_linear
 
@@ -15,7 +16,10 @@ log_likelihood = sp.Function("ell")(t)
 
 def margin() -> list[sp.Expr]:
     """The value of r^t at which the expected count is the observed one."""
-    return [1 - sp.factor(1 - solve_linear(changed.folded - p, r**t))]
+    (projector,) = (x for value, x in markov.spectrum(generator.folded).items() if value != 0)
+    # A position starts in the class "same", and is counted if it ends in the class "other".
+    (loss,) = inversion.shares((1, 0), -projector, [(0, 1)])
+    return inversion.decays(sp.Matrix([loss]), [p])
 
 
 def _score_in_q() -> sp.Expr:
@@ -45,6 +49,7 @@ def distance() -> Iterator[Step]:
     yield Step("The score vanishes only where the expected count is the observed one", Eq(q, root))
     yield Step("So invert q at the proportion p", Eq(changed.folded, p))
     (decayed,) = margin()
+    confirm(changed.folded.subs(r**t, decayed), p)
     yield Step("Solve for r^t", Eq(r**t, decayed))
     yield Step("Take logarithms", Eq(estimate, sp.log(decayed) / sp.log(r)))
 
@@ -71,4 +76,6 @@ def variance() -> Iterator[Step]:
     (decayed,) = margin()
     yield Step("At the estimate", Eq(r**t, decayed))
     in_counts = variance_at.folded.subs(r**-t, 1 / decayed).subs(p, i / N)
+    by_delta_method = inversion.delta_variance({p: distance.folded.diff(p)}, N)
+    confirm(in_counts, by_delta_method.subs(p, i / N))
     yield Step("Put that in, with p = i/N", Eq(Var(estimate), sp.factor(in_counts)))

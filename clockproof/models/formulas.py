@@ -1,0 +1,176 @@
+"""A user's chain as formulas that every command can work on."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+
+import sympy as sp
+
+from clockproof.deciding import worker
+from clockproof.derivations import custom
+from clockproof.derivations.custom import Chain, Derivation
+from clockproof.derivations.domain import NON_NEGATIVE, Domain, Parameter
+from clockproof.derivations.errors import InputError, excerpt
+from clockproof.derivations.formula import Formula
+from clockproof.derivations.markov import NoClosedForm, Resolution
+from clockproof.derivations.notation import text
+from clockproof.derivations.steps import Step
+from clockproof.models.rates import evident_sign
+from clockproof.models.values import Values
+from clockproof.numeric.algorithms import Algorithm
+from clockproof.numeric.arithmetic import Real
+from clockproof.numeric.inputs import Point
+
+SECONDS = 10
+PARTS = ("transition", "stationary", "generator")
+
+_MOST_STATES_TO_ELIMINATE = 8
+_LONGEST_SUMMARY = 600
+_REVERSIBILITY = {
+    True: "The chain is reversible.",
+    False: "The chain is not reversible.",
+    None: f"Whether the chain is reversible was not decided in {SECONDS} s.",
+}
+
+
+class Model:
+    """A Markov chain of the user's own. `transition`, `stationary` and `generator` are Formulas."""
+
+    def __init__(self, chain: Chain, name: str, title: str) -> None:
+        self.name, self.states = name, chain.states
+        self._chain, self._title, self._values = chain, title, Values(chain)
+        if chain.scaled and len(chain.classes) > 1:
+            raise InputError(f"time cannot be scaled: {self._apart()}")
+        if chain.scaled and len(chain.classes[0]) == 1:
+            absorbing = self.states[chain.classes[0][0]]
+            raise InputError(f"time cannot be scaled: the chain ends in {absorbing} and stays")
+
+    @property
+    def reversible(self) -> bool | None:
+        """Whether it is so at all positive parameters; None if that took too long to decide."""
+        return self._equilibrium.reversible
+
+    @cached_property
+    def generator(self) -> Formula:
+        steps = self._equilibrium.generator_steps
+        meaning = "the rates of change, before any scaling."
+        return self._formula("generator", meaning, steps, True, self._values.generator)
+
+    @cached_property
+    def stationary(self) -> Formula:
+        if len(self._chain.classes) > 1:
+            raise InputError(f"{self.name} has no single stationary distribution: {self._apart()}")
+        found, meaning = self._equilibrium, "the stationary distribution."
+        closed = found.stationary is not None
+        return self._formula(
+            "stationary", meaning, found.stationary_steps, closed, self._values.stationary
+        )
+
+    @cached_property
+    def transition(self) -> Formula:
+        resolution, obstacle = self._resolve()
+        found = self._equilibrium
+        steps = Derivation(self._chain, found.stationary, found.reversible, resolution)
+        meaning = "the chance of each state, given the state a time t before."
+        if obstacle:
+            meaning += f" No closed form is derived, as {obstacle}; values are still certified."
+        return self._formula(
+            "transition", meaning, steps.transition_steps, not obstacle, self._values.transition
+        )
+
+    @cached_property
+    def _equilibrium(self) -> Derivation:
+        chain = self._chain
+        small = len(chain.states) <= _MOST_STATES_TO_ELIMINATE
+        for eliminate in (True, False) if small else (False,):
+            try:
+                found = worker.run(SECONDS, custom.equilibrium_of, chain, eliminate)
+            except worker.Overrun:
+                continue
+            return Derivation(chain, found.stationary, found.reversible, None)
+        return Derivation(chain, None, None, None)
+
+    def _resolve(self) -> tuple[Resolution | None, str]:
+        """The closed form's parts, or what stands in their way."""
+        worker.start()
+        if not self._values.may_have_closed_form():
+            return None, str(NoClosedForm())
+        if self._chain.scaled and self._equilibrium.stationary is None:
+            return None, "the mean rate has none"
+        try:
+            return worker.run(SECONDS, custom.resolution_of, self._chain), ""
+        except NoClosedForm as obstacle:
+            return None, str(obstacle)
+        except worker.Overrun:
+            return None, f"none was found in {SECONDS} s"
+
+    def _formula(
+        self,
+        part: str,
+        meaning: str,
+        derive: Callable[[], Iterable[Step]],
+        closed: bool,
+        enclose: Callable[[Point], Sequence[Real]],
+    ) -> Formula:
+        timed = part == "transition"
+        return Formula(
+            f"{self.name}.{part}",
+            f"{self._title}: {meaning}",
+            self._domain(timed),
+            derive,
+            closed=closed,
+            labels=(self.states,) * (1 if part == "stationary" else 2),
+            conventions=(*self._units(timed), *self._facts()),
+            abbreviate=self._equilibrium.names if timed else dict,
+            algorithm=Algorithm(enclose, most_digits=self._values.most_digits),
+        )
+
+    def _domain(self, timed: bool) -> Domain:
+        chain = self._chain
+        unit = "expected substitutions per site" if chain.scaled else "time"
+        time = [Parameter(custom.t, unit, NON_NEGATIVE)] if timed else []
+        parameters = [
+            Parameter(symbol, "a frequency", sp.Interval(0, 1))
+            if symbol in chain.frequencies
+            else Parameter(symbol, "a parameter of the rates", NON_NEGATIVE)
+            for symbol in chain.parameters
+        ]
+        rates = dict.fromkeys(x for (a, b), x in chain.generator.todok().items() if a != b)
+        doubtful = (rate.as_numer_denom() for rate in rates if evident_sign(rate) is None)
+        constraints = tuple(
+            sp.Ge(above if evident_sign(below) == 1 else above * below, 0, evaluate=False)
+            for above, below in doubtful
+        )
+        return Domain((*time, *parameters), constraints, chain.frequencies)
+
+    def _units(self, timed: bool) -> list[str]:
+        units = [f"The states are in the order {', '.join(self.states)}; a row is the start."]
+        if timed and self._chain.scaled:
+            units.append("Time is scaled: t is the expected substitutions per site at equilibrium.")
+        elif timed:
+            units.append("Time is not scaled: t is in the units of the rates as they are written.")
+        return units
+
+    def _facts(self) -> list[str]:
+        shares = self._equilibrium.stationary
+        reversibility = _REVERSIBILITY[self.reversible]
+        if self.reversible is False and self._chain.parameters:
+            reversibility = reversibility.replace(".", " for general values of its parameters.")
+        if len(self._chain.classes) > 1:
+            return [f"There is no single stationary distribution: {self._apart()}.", reversibility]
+        summary = f"given by {self.name}.stationary"
+        if shares and len(shares) <= _MOST_STATES_TO_ELIMINATE:
+            listed = "; ".join(f"{a}: {text(x)}" for a, x in zip(self.states, shares, strict=True))
+            summary = listed if len(listed) <= _LONGEST_SUMMARY else summary
+        return [f"The stationary distribution is {summary}.", reversibility]
+
+    def _apart(self) -> str:
+        first, second = (
+            excerpt(", ".join(self.states[a] for a in states)) for states in self._chain.classes[:2]
+        )
+        return f"the chain never leaves {{{first}}}, and never leaves {{{second}}}"
+
+    def _repr_latex_(self) -> str:
+        return self.transition._repr_latex_()
+
+    def __repr__(self) -> str:
+        return f"<Model {self.name}: {', '.join(PARTS)}>"

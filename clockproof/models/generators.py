@@ -1,0 +1,203 @@
+"""From what a user gives to a checked generator, or to the row at fault."""
+
+import re
+import secrets
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import sympy as sp
+from flint import ctx, fmpq
+
+from clockproof.derivations.custom import Chain, t
+from clockproof.derivations.errors import InputError, excerpt, suggestion
+from clockproof.derivations.notation import text
+from clockproof.models import rates
+from clockproof.numeric.arithmetic import Undefined
+from clockproof.numeric.balls import Program
+
+MOST_STATES = 61
+MOST_PARAMETERS = 300
+MOST_ROW_BITS = 65536
+
+_BLANKS = ("", "-", "−", "–", "—", "*", ".", "·")
+_ROUNDING = fmpq(1, 10**12)
+_STATE = (r"[A-Za-z0-9]{1,20}", "up to 20 letters and digits")
+_PARAMETER = (r"[A-Za-z][A-Za-z0-9_]{0,29}", "a letter, then up to 29 letters, digits and _")
+
+# None stands for a diagonal entry that was left to be filled in.
+Entries = list[list[Any]]
+
+
+def chain_from(
+    generator: object, states: object, parameters: object, frequencies: object, scaled: object
+) -> Chain:
+    if not isinstance(scaled, bool):
+        raise InputError(f"scaled must be true or false, not {excerpt(repr(scaled))}")
+    rows = _square(generator)
+    labels = _labels(states, len(rows))
+    shares = _names("frequencies", frequencies, _PARAMETER)
+    symbols = _symbols(parameters, shares, rows)
+    entries = _entries(rows, labels, symbols)
+    summing = tuple(symbols[name] for name in shares)
+    values = _values(entries, labels, generic_point(tuple(symbols.values()), summing))
+    _check_sums(entries, values, labels)
+    _check_signs(entries, labels)
+    for a, row in enumerate(entries):
+        row[:] = [0 if a == b or values[a][b] == 0 else rate for b, rate in enumerate(row)]
+        row[a] = -sp.Add(*row)
+    return Chain(labels, sp.ImmutableMatrix(entries), tuple(symbols.values()), summing, scaled)
+
+
+def generic_point(
+    parameters: Sequence[sp.Symbol], frequencies: Sequence[sp.Symbol]
+) -> dict[str, fmpq]:
+    """Random values, at which a rational function vanishes only if it vanishes everywhere.
+
+    The chance of a coincidence is below 2^-80.
+    """
+    point = {symbol.name: fmpq(1 + secrets.randbits(96)) for symbol in parameters}
+    total = sum(point[symbol.name] for symbol in frequencies)
+    return point | {symbol.name: point[symbol.name] / total for symbol in frequencies}
+
+
+def _listed(value: object) -> list[Any] | None:
+    value = value.tolist() if hasattr(value, "tolist") else value
+    return list(value) if isinstance(value, list | tuple) else None
+
+
+def _square(generator: object) -> list[list[Any]]:
+    shape = getattr(generator, "shape", ())
+    rows = [None] * max(shape) if max(shape, default=0) > MOST_STATES else _listed(generator)
+    if rows is None:
+        raise InputError("the generator must be a list of rows, each a list of rates")
+    if not 2 <= len(rows) <= MOST_STATES:
+        raise InputError(f"the generator must have 2 to {MOST_STATES} rows, not {len(rows)}")
+    square = []
+    for number, row in enumerate(map(_listed, rows), start=1):
+        if row is None:
+            raise InputError(f"row {number} of the generator must be a list of rates")
+        if len(row) != len(rows):
+            raise InputError(
+                f"row {number} of the generator has {len(row)} entries, but there are "
+                f'{len(rows)} rows; write "-" for a diagonal entry that is to be filled in'
+            )
+        square.append(row)
+    return square
+
+
+def _names(key: str, given: object, form: tuple[str, str]) -> tuple[str, ...]:
+    listed = _listed(given)
+    if listed is None:
+        raise InputError(f'{key} must be a list of names, such as ["a", "b"]')
+    names = tuple(str(name).strip() for name in listed)
+    for name, times in Counter(names).items():
+        if not re.fullmatch(form[0], name):
+            raise InputError(f"{key}: '{excerpt(name)}' is no name; use {form[1]}")
+        if times > 1:
+            raise InputError(f"{key}: {name} is listed twice")
+    return names
+
+
+def _labels(states: object, size: int) -> tuple[str, ...]:
+    if states is None:
+        return tuple("ACGT") if size == 4 else tuple(str(a + 1) for a in range(size))
+    labels = _names("states", states, _STATE)
+    if len(labels) != size:
+        raise InputError(f"states lists {len(labels)} names, but the generator has {size} rows")
+    return labels
+
+
+def _symbols(parameters: object, shares: Sequence[str], rows: Entries) -> dict[str, sp.Symbol]:
+    if parameters is None:
+        used = {name for row in rows for entry in row for name in rates.names_in(entry)}
+        for name in shares:
+            if name not in used:
+                raise InputError(f"frequencies: no rate uses {name}{suggestion(name, used)}")
+        parameters = sorted(used.difference(shares))
+    names = dict.fromkeys([*_names("parameters", parameters, _PARAMETER), *shares])
+    if t.name in names:
+        raise InputError("t is the time, so it cannot be a parameter: rename it")
+    if len(names) > MOST_PARAMETERS:
+        raise InputError(f"a model may have {MOST_PARAMETERS} parameters, not {len(names)}")
+    if len(shares) == 1:
+        raise InputError("frequencies lists parameters that sum to 1, so it needs two or more")
+    return {name: sp.Symbol(name, positive=True) for name in names}
+
+
+def _entries(rows: Entries, labels: Sequence[str], symbols: Mapping[str, sp.Symbol]) -> Entries:
+    seen: dict[str, rates.Rate] = {}
+
+    def rate(a: int, b: int, entry: object) -> rates.Rate | None:
+        try:
+            if entry is None or (isinstance(entry, str) and entry.strip() in _BLANKS):
+                if a != b:
+                    raise InputError("only the diagonal may be left blank; write 0 for no change")
+                return None
+            if not isinstance(entry, str):
+                return rates.rate_of(entry, symbols)
+            if entry not in seen:
+                seen[entry] = rates.rate_of(entry, symbols)
+            return seen[entry]
+        except InputError as error:
+            raise InputError(f"row {labels[a]}, column {labels[b]}: {error}") from None
+
+    entries = []
+    for a, row in enumerate(rows):
+        read = [rate(a, b, entry) for b, entry in enumerate(row)]
+        if sum(x.bits for x in read if x) > MOST_ROW_BITS:
+            raise InputError(f"row {labels[a]}: its numbers together pass {MOST_ROW_BITS:,} bits")
+        entries.append([x.value if x else None for x in read])
+    return entries
+
+
+def _values(entries: Entries, labels: Sequence[str], point: Mapping[str, fmpq]) -> Entries:
+    known: dict[sp.Expr | None, Any] = {None: None}
+    for label, row in zip(labels, entries, strict=True):
+        fresh = [entry for entry in dict.fromkeys(row) if entry not in known]
+        try:
+            with ctx.workprec(1 << 16):
+                known.update(zip(fresh, Program(fresh)(point), strict=True))
+        except Undefined:
+            raise InputError(f"row {label} divides by zero") from None
+    return [[known[entry] for entry in row] for row in entries]
+
+
+def _misfits(entries: Entries, values: Entries, total: int = 0) -> list[int]:
+    """The rows that do not sum to the total. A row of plain numbers may be off by rounding."""
+    faulty = []
+    for a, row in enumerate(values):
+        if row[a] is not None:
+            plain = all(entry is None or entry.is_Rational for entry in entries[a])
+            if abs(sum(row) - total) > (_ROUNDING * abs(row[a]) if plain else 0):
+                faulty.append(a)
+    return faulty
+
+
+def _check_sums(entries: Entries, values: Entries, labels: Sequence[str]) -> None:
+    if not (faulty := _misfits(entries, values)):
+        return
+    row = entries[faulty[0]]
+    total = sp.Add(*row)
+    shown = f"{float(total):.6g}" if total.is_Rational and total.q > 1 else excerpt(text(total))
+    fault = f"row {labels[faulty[0]]} sums to {shown}, not to 0"
+    complete = all(row[a] is not None for a, row in enumerate(values))
+    columns = ([list(column) for column in zip(*x, strict=True)] for x in (entries, values))
+    if complete and not _misfits(*columns):
+        raise InputError(
+            f"{fault}, but the columns sum to zero: transpose the matrix, "
+            "since a row is the starting state here"
+        )
+    if complete and not _misfits(entries, values, 1):
+        raise InputError(f"{fault}: these look like probabilities, but a generator holds rates")
+    raise InputError(f'{fault}; write "-" on the diagonal to have it filled in')
+
+
+def _check_signs(entries: Entries, labels: Sequence[str]) -> None:
+    for a, row in enumerate(entries):
+        for b, rate in enumerate(row):
+            if a != b and rates.evident_sign(rate) == -1:
+                raise InputError(
+                    f"row {labels[a]}, column {labels[b]}: the rate {excerpt(text(rate))} is "
+                    "negative"
+                )

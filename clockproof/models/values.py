@@ -1,0 +1,91 @@
+"""Certified values for a user's chain, straight from its generator.
+
+They need no closed form, and stay right where one is 0/0 because two eigenvalues meet.
+"""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+from flint import ctx, fmpq, fmpz, nmod_mat
+
+from clockproof.derivations.custom import Chain, t
+from clockproof.derivations.errors import InputError
+from clockproof.models.generators import generic_point
+from clockproof.numeric import matrix_exponential
+from clockproof.numeric.arithmetic import Real, Undefined, is_exact, rational
+from clockproof.numeric.balls import Program
+from clockproof.numeric.inputs import Point, as_reals, described
+
+_PRIMES = [n for n in range(2**61, 2**61 + 1200) if fmpz(n).is_prime()]
+
+
+class Values:
+    def __init__(self, chain: Chain) -> None:
+        self._chain = chain
+
+    @property
+    def most_digits(self) -> int:
+        size = len(self._chain.states)
+        return 10_000 if size <= 8 else 1000 if size <= 20 else 100
+
+    @cached_property
+    def _program(self) -> Program:
+        return Program(self._chain.generator.flat())
+
+    def generator(self, point: Point) -> Sequence[Real]:
+        return [rate for row in self._rates_at(point) for rate in row]
+
+    def stationary(self, point: Point) -> list[fmpq]:
+        return _stationary(self._rates_at(point), point)
+
+    def transition(self, point: Point) -> Sequence[Real]:
+        rates, time = self._rates_at(point), rational(point[t.name])
+        if self._chain.scaled:
+            mean = -sum(share * rates[a][a] for a, share in enumerate(_stationary(rates, point)))
+            if mean == 0:
+                raise InputError(
+                    f"time cannot be scaled at {described(point)}: nothing changes at equilibrium"
+                )
+            time /= mean
+        return matrix_exponential.exponential(rates, time)
+
+    def may_have_closed_form(self) -> bool:
+        """False is a proof that the eigenvalues are not rational functions of the parameters.
+
+        If they were, the characteristic polynomial would split at any point, modulo any prime.
+        """
+        rates = self._rates(generic_point(self._chain.parameters, self._chain.frequencies))
+        for prime in _PRIMES:
+            if all(rate.q % prime for row in rates for rate in row):
+                roots = nmod_mat([[_residue(x, prime) for x in row] for row in rates], prime)
+                if sum(times for _, times in roots.charpoly().roots()) < len(rates):
+                    return False
+        return True
+
+    def _rates(self, inputs: Mapping[str, Real]) -> list[list[fmpq]]:
+        size = len(self._chain.states)
+        with ctx.workprec(1 << 16):
+            flat = self._program(inputs)
+        if not all(map(is_exact, flat)):
+            raise InputError("the rates have too many digits to be computed exactly")
+        return [flat[start : start + size] for start in range(0, len(flat), size)]
+
+    def _rates_at(self, point: Point) -> list[list[fmpq]]:
+        try:
+            return self._rates(as_reals(point))
+        except Undefined as cause:
+            raise InputError(f"a rate meets {cause} at {described(point)}") from None
+
+
+def _residue(x: fmpq, prime: int) -> int:
+    return int(x.p % prime) * pow(int(x.q % prime), -1, prime) if x else 0
+
+
+def _stationary(rates: matrix_exponential.Rates, point: Point) -> list[fmpq]:
+    shares = matrix_exponential.stationary(rates)
+    if shares is None:
+        raise InputError(
+            f"there is no single stationary distribution at {described(point)}: "
+            "the chain falls into parts that never meet"
+        )
+    return shares

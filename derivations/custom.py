@@ -1,0 +1,133 @@
+"""A chain of the user's own: its equilibrium, its P(t), and the steps to them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import sympy as sp
+
+from clockproof.derivations import equilibrium, markov
+from clockproof.derivations.markov import Resolution
+from clockproof.derivations.steps import Eq, Step
+
+t = sp.Symbol("t", positive=True)
+P = sp.Function("P")
+
+
+@dataclass(frozen=True)
+class Chain:
+    """A checked generator, whose rates are rational functions of positive symbols.
+
+    frequencies: the parameters that sum to one.
+    scaled: time is counted in expected substitutions at equilibrium.
+    """
+
+    states: tuple[str, ...]
+    generator: sp.ImmutableMatrix
+    parameters: tuple[sp.Symbol, ...]
+    frequencies: tuple[sp.Symbol, ...]
+    scaled: bool
+
+    @cached_property
+    def classes(self) -> list[list[int]]:
+        return equilibrium.closed_classes(equilibrium.reachable(self.generator.tolist()))
+
+    def symbol(self, name: str) -> sp.Symbol:
+        """A symbol for use in the steps, which is none of the parameters."""
+        symbol = sp.Symbol(name, positive=True)
+        return self.symbol(f"{name}0") if symbol in self.parameters else symbol
+
+    def reduced(self, expression: sp.Expr) -> sp.Expr:
+        """The expression in independent parameters alone."""
+        if not self.frequencies:
+            return expression
+        *others, last = self.frequencies
+        return expression.xreplace({last: 1 - sum(others)})
+
+    def is_zero(self, expression: sp.Expr) -> bool:
+        return expression == 0 or sp.expand(self.reduced(expression).as_numer_denom()[0]) == 0
+
+    def tidy(self, expression: sp.Expr) -> sp.Expr:
+        """The expression factored, with the last frequency back wherever it is a factor."""
+        factored = sp.factor(self.reduced(expression))
+        return factored.xreplace({self.reduced(-x): -x for x in self.frequencies[-1:]})
+
+
+@dataclass(frozen=True)
+class Equilibrium:
+    """`stationary` is None if there are several such distributions, or no short formula."""
+
+    reversible: bool
+    stationary: tuple[sp.Expr, ...] | None
+
+
+def equilibrium_of(chain: Chain, eliminate: bool) -> Equilibrium:
+    """Detailed balance first. If it fails and `eliminate` is set, solve πQ = 0 in full."""
+    weights = equilibrium.balancing_weights(chain.generator.tolist(), chain.is_zero)
+    reversible = weights is not None
+    if len(chain.classes) > 1 or not (reversible or eliminate):
+        return Equilibrium(reversible, None)
+    if weights is None:
+        weights = equilibrium.stationary_weights(chain.reduced(chain.generator))
+        weights = [chain.tidy(weight) for weight in weights]
+    _, denominator = sp.together(sp.Add(*weights)).as_numer_denom()
+    weights = [weight * denominator for weight in weights]
+    whole = sp.Add(*weights)
+    total = min(whole, chain.tidy(whole) if chain.frequencies else whole, key=sp.count_ops)
+    return Equilibrium(reversible, tuple(sp.factor_terms(weight / total) for weight in weights))
+
+
+def resolution_of(chain: Chain) -> Resolution:
+    tidy = cache(chain.tidy)
+    found = markov.resolution(chain.reduced(chain.generator))
+    return {tidy(value): [x.applyfunc(tidy) for x in parts] for value, parts in found.items()}
+
+
+@dataclass(frozen=True)
+class Derivation:
+    """The steps of a chain's formulas. What has no closed form is given by its definition."""
+
+    chain: Chain
+    stationary: tuple[sp.Expr, ...] | None
+    reversible: bool | None
+    resolution: Resolution | None
+
+    def names(self) -> dict[sp.Symbol, sp.Expr]:
+        if not (self.chain.scaled and self.stationary):
+            return {}
+        leaving = -self.chain.generator.diagonal()
+        flows = (share * rate for share, rate in zip(self.stationary, leaving, strict=True))
+        return {self.chain.symbol("mu"): sp.Add(*flows)}
+
+    def generator_steps(self) -> Iterator[Step]:
+        yield Step("The generator, as given", Eq(self.chain.symbol("M"), self.chain.generator))
+
+    def stationary_steps(self) -> Iterator[Step]:
+        yield from self.generator_steps()
+        pi, M = self.chain.symbol("pi"), self.chain.symbol("M")
+        if self.stationary is None:
+            yield Step("The stationary distribution sums to 1 and solves", Eq(pi * M, sp.S.Zero))
+            return
+        reason = "Solve πM = 0"
+        if self.reversible:
+            reason = "Each pair of states is in balance, so the chain is reversible and πM = 0"
+        yield Step(reason, Eq(pi, sp.ImmutableMatrix(self.stationary)))
+
+    def transition_steps(self) -> Iterator[Step]:
+        chain, time = self.chain, t
+        M, mu = chain.symbol("M"), chain.symbol("mu")
+        yield from self.stationary_steps() if len(chain.classes) == 1 else self.generator_steps()
+        if chain.scaled:
+            a, time = chain.symbol("i"), t / mu
+            pi, entry = (sp.Function(chain.symbol(name).name) for name in ("pi", "M"))
+            mean = self.names().get(mu, -sp.Sum(pi(a) * entry(a, a), (a, 1, len(chain.states))))
+            yield Step("There, substitutions come at the rate", Eq(mu, mean))
+        if self.resolution is None:
+            yield Step("Solve P' = PM: a matrix exponential", Eq(P(t), sp.exp(M * time)))
+            return
+        eigenvalues = sp.ImmutableMatrix(list(self.resolution))
+        yield Step("The distinct eigenvalues", Eq(chain.symbol("l"), eigenvalues))
+        reason = "Weight each eigenvalue's projector by its exponential"
+        if any(len(parts) > 1 for parts in self.resolution.values()):
+            reason += "; M cannot be diagonalised, which brings in powers of t"
+        yield Step(reason, Eq(P(t), markov.combined(self.resolution, time)))
