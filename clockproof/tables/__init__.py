@@ -1,0 +1,1 @@
+"""Tables of reference values, and other programs measured against them."""

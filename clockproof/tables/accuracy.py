@@ -1,0 +1,199 @@
+"""A Python function, tested against certified values."""
+
+import inspect
+import math
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from flint import arb
+
+from clockproof import entries
+from clockproof.derivations.errors import InputError, excerpt
+from clockproof.derivations.formula import Formula
+from clockproof.numeric import inputs
+from clockproof.numeric.arithmetic import is_infinite
+from clockproof.numeric.inputs import Point
+from clockproof.tables import cells, edges
+from clockproof.tables.cells import Printed
+from clockproof.tables.comparison import Comparison, counted
+from clockproof.tables.grids import Grid
+from clockproof.tables.judging import RTOL, Fault, Finding, Judge, as_doubles
+from clockproof.tables.table import MOST_EDGE_GRID
+from clockproof.tables.writing import value_columns
+
+MOST_SAMPLES = 100_000
+_NUDGE = Fraction(4, 2**52)
+
+
+def assert_accurate(
+    function: Callable[..., Any],
+    name: str | Formula,
+    /,
+    *,
+    rtol: float | str = RTOL,
+    samples: int = 200,
+    seed: int = 0,
+    where: Callable[..., bool] | None = None,
+    **given: object,
+) -> Comparison:
+    """Call a function at edge cases and seeded samples; raise AssertionError with the worst input.
+
+    The function gets ints and floats: by keyword if it names the parameters (`lam` for lambda),
+    otherwise in the catalogue's order. A result passes if it is within `rtol`, or if moving the
+    float inputs by four ulps moves the true value as far.
+
+    where: called like the function; the points at which it is false are left out.
+    given: values to hold parameters at, as `table` takes them. The function may omit these.
+    """
+    __tracebackhide__ = True  # pytest then shows the caller's line
+    formula = entries.formula(name)
+    judge = Judge(formula, rtol)
+    known = inputs.by_parameter(formula, given)
+    call = _caller(function, formula, set(known))
+    keep = _caller(where, formula, set(formula.domain.names)) if where else lambda _: True
+    comparison = Comparison(judge)
+    first_error: Exception | None = None
+    unsupported = steep = 0
+    for point in filter(keep, _points(formula, Grid(formula, known), samples, seed)):
+        results, error = _results(call, point, len(value_columns(formula)))
+        try:
+            findings = judge.findings(inputs.checked(formula, point), results)
+        except InputError:
+            unsupported += 1
+            continue
+        first_error = first_error or error
+        steep += _allow_conditioning(judge, point, findings)
+        comparison.add(None, point, dict(zip(value_columns(formula), findings, strict=True)))
+    if not comparison.rows:
+        raise InputError(f"no point is left at which to test {formula.name}")
+    if steep:
+        comparison.notes.append(
+            f"{counted(steep, 'result')} allowed a larger error, as the formula is steep there."
+        )
+    if unsupported:
+        comparison.notes.append(
+            f"Left out {counted(unsupported, 'point')} with no certified value."
+        )
+    comparison.conclude()
+    if not comparison.passed:
+        raise AssertionError(str(comparison)) from first_error
+    return comparison
+
+
+def _points(formula: Formula, grid: Grid, count: int, seed: int) -> Iterator[Point]:
+    if not isinstance(count, int) or not 0 <= count <= MOST_SAMPLES:
+        raise InputError(f"samples must be from 0 to {MOST_SAMPLES:,}, not {excerpt(count)}")
+    if grid.size > MOST_EDGE_GRID:
+        raise InputError(f"give at most {MOST_EDGE_GRID:,} combinations, not {grid.size:,}")
+    for place, known in enumerate(grid):
+        drawn = edges.samples(formula, known, math.ceil(count / grid.size), seed + place)
+        held = (as_doubles(formula, point) for point in edges.edge_cases(formula, known) + drawn)
+        yield from {tuple(point.values()): point for point in held if point is not None}.values()
+
+
+def _caller(
+    function: Callable[..., Any], formula: Formula, optional: set[str]
+) -> Callable[[Point], Any]:
+    """The function as one of a point, called in the first way that its signature allows."""
+    everything = list(formula.domain.parameters)
+    needed = [p for p in everything if p.name not in optional]
+
+    def values(point: Point, parameters: list[Any]) -> dict[str, int | float]:
+        return {p.python_name: (int if p.integer else float)(point[p.name]) for p in parameters}
+
+    if not callable(function):
+        raise InputError(f"expected a function and then a formula's name, not {excerpt(function)}")
+    try:
+        signature = inspect.signature(function)
+    except ValueError:  # compiled functions may have none
+        return lambda point: function(*values(point, needed).values())
+    named = [p for p in everything if p in needed or p.python_name in signature.parameters]
+    for parameters in (everything, named):
+        if _accepts(signature, **{p.python_name: 0 for p in parameters}):
+            return lambda point: function(**values(point, parameters))
+    for parameters in (needed, everything):
+        names = [p.python_name for p in parameters]
+        # A name in another place shows that the order is not the catalogue's.
+        pairs = zip(signature.parameters, names, strict=False)
+        ordered = all(own == name or own not in formula.domain.names for own, name in pairs)
+        if ordered and _accepts(signature, *names):
+            return lambda point: function(*values(point, parameters).values())
+    wanted = ", ".join(p.python_name for p in needed)
+    raise InputError(f"for {formula.name} the function must take ({wanted}), not {signature}")
+
+
+def _accepts(signature: inspect.Signature, /, *arguments: object, **keywords: object) -> bool:
+    try:
+        signature.bind(*arguments, **keywords)
+    except TypeError:
+        return False
+    return True
+
+
+def _results(
+    call: Callable[[Point], Any], point: Point, size: int
+) -> tuple[list[Printed], Exception | None]:
+    """What the function gives. An exception, or anything but real numbers, counts as NaN."""
+    try:
+        with np.errstate(all="ignore"):
+            answer = call(point)
+    except Exception as error:
+        return [Printed(f"{type(error).__name__}: {error}", False, special=math.nan)] * size, error
+    flat = np.ravel(np.asarray(answer, dtype=object)).tolist()
+    if len(flat) != size:
+        raise AssertionError(
+            f"expected {counted(size, 'number')} at {inputs.described(point)}, "
+            f"but the function gave {len(flat)}"
+        )
+    return [_printed(number) for number in flat], None
+
+
+def _printed(number: object) -> Printed:
+    if isinstance(number, float | np.float32 | np.float16):
+        return cells.of_float(float(number))
+    try:
+        return cells.Spelling(".").result(str(number), "the result")
+    except InputError:
+        return Printed(str(number), False, special=math.nan)
+
+
+def _allow_conditioning(judge: Judge, point: Point, findings: list[Finding]) -> int:
+    """Pass the errors that the last bits of the inputs account for, and count them."""
+    doubtful = (Fault.INACCURATE, Fault.INFINITE_FOR_FINITE)
+    if not any(finding.fault in doubtful for finding in findings):
+        return 0
+    moves = [0.0] * len(findings)
+    for nearby in _nudged(judge, point, [finding.printed for finding in findings]):
+        for place, finding in enumerate(findings):
+            if finding.fault in doubtful:
+                moves[place] += max(_move(finding, other[place]) for other in nearby)
+    allowed = [
+        finding
+        for finding, move in zip(findings, moves, strict=True)
+        if finding.fault in doubtful and (finding.error or math.inf) <= judge.rtol + move
+    ]
+    for finding in allowed:
+        finding.fault = None
+    return len(allowed)
+
+
+def _nudged(judge: Judge, point: Point, results: list[Printed]) -> Iterator[list[list[Finding]]]:
+    """For each float input, the findings a few ulps to either side that stay in the domain."""
+    for name in (p.name for p in judge.formula.domain.parameters if not p.integer):
+        nearby = []
+        for factor in (1 - _NUDGE, 1 + _NUDGE):
+            try:
+                moved = inputs.checked(judge.formula, {**point, name: point[name] * factor})
+                nearby.append(judge.findings(moved, results))
+            except InputError:
+                continue
+        if nearby:
+            yield nearby
+
+
+def _move(finding: Finding, other: Finding) -> float:
+    if is_infinite(other.truth):
+        return math.inf
+    return float(abs(arb(other.truth - finding.truth) / finding.truth))

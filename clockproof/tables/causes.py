@@ -1,0 +1,131 @@
+"""Likely causes of a failed comparison: too few printed digits, or a constant factor."""
+
+import math
+import statistics
+from fractions import Fraction
+
+from flint import arb
+
+from clockproof.derivations.formula import Formula
+from clockproof.numeric.inputs import Point
+from clockproof.tables.judging import Fault, Finding
+from clockproof.values import exact
+
+_MOST_RATIOS = 2000
+_HALF = 0.5001  # of the last printed place, with room for the program's own last bits
+
+
+def places_off(finding: Finding, digits: int) -> float:
+    """A result's error, in units of its last place if it is rounded to so many digits."""
+    printed = finding.printed
+    if not printed.digits or finding.error is None:
+        return math.inf
+    lead = float(abs(printed.mantissa) / arb(10) ** (printed.digits - 1))
+    # Rounded up to 1.00, a value had one more place than it now shows.
+    return (
+        finding.error
+        * lead
+        * float(abs(arb(finding.truth / printed.real())))
+        * 10.0 ** min(digits - 1, 300)
+    )
+
+
+class Rounding:
+    """Whether the errors come from printing, to so many digits or to so many decimals."""
+
+    def __init__(self) -> None:
+        self._digits = 0
+        self._decimals: int | None = None
+        self._worst_relative = self._worst_absolute = self._worst_error = 0.0
+
+    def add(self, finding: Finding) -> None:
+        printed = finding.printed
+        if printed.special is not None:
+            return
+        if printed.digits > self._digits:
+            self._digits = printed.digits
+        if self._decimals is None or -printed.exponent > self._decimals:
+            self._decimals = -printed.exponent
+        if finding.fault is Fault.INACCURATE and finding.error:
+            self._worst_error = max(self._worst_error, finding.error)
+            self._worst_relative = max(self._worst_relative, places_off(finding, 1))
+            gap = float(abs(arb(finding.truth)) * finding.error)
+            self._worst_absolute = max(self._worst_absolute, gap)
+
+    def note(self, rtol: float) -> str | None:
+        if not self._worst_error or self._decimals is None:
+            return None
+        digits, decimals = self._digits, self._decimals
+        too_few = f"too few digits for a tolerance of {rtol:g}"
+        enough = max(17, math.ceil(-math.log10(rtol)) + 1)
+        advice = f"Every error is within that rounding: print {enough} significant digits"
+        if digits and self._worst_relative <= _HALF * 10.0 ** (1 - digits):
+            return (
+                f"The file prints at most {digits} significant digits, {too_few}. "
+                f"{advice}, or pass --rtol {5.001 * 10.0**-digits:.0e}."
+            )
+        if 0 < decimals < 300 and self._worst_absolute <= _HALF * 10.0**-decimals:
+            return f"The file prints at most {decimals} decimals, {too_few}. {advice}."
+        if digits and 5 * 10.0**-digits > rtol:
+            return (
+                f"The file prints at most {digits} significant digits, {too_few}; "
+                "but its errors are larger than that rounding."
+            )
+        return None
+
+
+class Factor:
+    """Whether the results are the certified values times one number, judged on the first rows."""
+
+    def __init__(self, formula: Formula) -> None:
+        self._formula = formula
+        self._ratios: list[tuple[float, Fraction]] = []
+        self._truths: set[float] = set()
+
+    def add(self, finding: Finding, point: Point) -> None:
+        printed = finding.printed
+        if len(self._ratios) < _MOST_RATIOS and printed.special is None and printed.mantissa != 0:
+            truth = arb(finding.truth)
+            if truth.is_finite() and truth != 0:
+                ratio = float(printed.real() / truth)
+                if 0 < abs(ratio) < math.inf:
+                    self._ratios.append((ratio, point.get("k", Fraction(4))))
+                    self._truths.add(float(truth))
+
+    def note(self, rtol: float) -> str | None:
+        if not self._ratios:
+            return None
+        factor = statistics.median_low(ratio for ratio, _ in self._ratios)
+        if abs(factor - 1) <= 10 * rtol:
+            return None
+        opening = "The results are off by a constant factor: they are "
+        opening += (
+            f"{factor:.{max(6, 3 - int(math.log10(abs(factor - 1))))}g} times the certified values"
+        )
+        if units := self._other_units():
+            return f"{opening}, as if {units}."
+        slack = min(1e-3, abs(factor - 1) / 100)
+        if len(self._truths) < 2 or not _mostly(
+            [abs(r / factor - 1) < slack for r, _ in self._ratios]
+        ):
+            return None
+        if abs(factor * 100 - 1) < 1e-4 or abs(factor / 100 - 1) < 1e-4:
+            return f"{opening}, as between percentages or PAM and amounts per site."
+        return f"{opening}."
+
+    def _other_units(self) -> str | None:
+        in_pam = self._formula.name.startswith("pam.")
+        per_pam = {
+            k: float(exact("pam.substitutions", k=k, t=1, digits=15))
+            for k in {k for _, k in self._ratios}
+        }
+        for power in (1, 2) if in_pam else (-1, -2):
+            if _mostly([abs(r / per_pam[k] ** power - 1) < 1e-3 for r, k in self._ratios]):
+                units = ("substitutions per site", "PAM")
+                return "in {} rather than {}".format(*(units if in_pam else units[::-1]))
+        return None
+
+
+def _mostly(agreements: list[bool]) -> bool:
+    # A few rows may have lost their digits as well.
+    return len(agreements) - sum(agreements) <= len(agreements) // 4

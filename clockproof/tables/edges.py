@@ -1,0 +1,128 @@
+"""Hard inputs, read off a formula's domain: its edges, and seeded samples across magnitudes."""
+
+import math
+import random
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import combinations, islice, product
+
+from clockproof.derivations.domain import Parameter
+from clockproof.derivations.formula import Formula
+from clockproof.numeric import inputs
+from clockproof.numeric.inputs import Point
+from clockproof.tables.landscape import Landscape, Room, bounds
+
+# Powers of ten. Entries with no closed form are slow far out, and have ranges of their own.
+_SMALL = {True: (-300, -20, -12, -6), False: (-6,)}
+_LARGE = {True: (3, 6, 12), False: (2,)}
+_LARGE_WHOLE = {True: (6, 9, 15), False: (4,)}
+# Distances from a wall, as powers of two, so that a double holds the input exactly.
+_GAPS = (20, 40)
+_WEIGHTS = [
+    [Fraction(1)],
+    [Fraction(weight) for weight in (4, 1, 2, 1)],
+    [Fraction(weight) for weight in (1, 2**18, 2**19, 2**18 - 1)],
+    [Fraction(weight) for weight in (0, 1, 2, 1)],
+]
+
+
+def edge_cases(formula: Formula, known: Point) -> list[Point]:
+    """Points of the domain that keep the known values and take the others to their extremes."""
+    land = Landscape(formula)
+    points = {tuple(point.values()): point for point in _candidates(land, known)}
+    inside = [points[key] for key in sorted(points) if land.holds(points[key])]
+    if not inside:
+        inputs.checked(formula, land.completed(known))
+    return inside
+
+
+def _candidates(land: Landscape, known: Point) -> Iterator[Point]:
+    closed = land.formula.closed
+    free = [p for p in land.parameters if p.name not in known]
+    ordinary = land.completed(known)
+    yield ordinary
+    yield from _at_walls(land, free, ordinary, fractions=True)
+    changes: list[Point] = [{p.name: x} for p in free for x in _extremes(p, closed)]
+    if sum(name not in known for name in land.frequencies) > 1:
+        changes += [land.shared_out(known, weights) for weights in _WEIGHTS]
+    for change in changes:
+        yield (point := land.completed({**known, **change}))
+        if any(map(land.shapes_a_wall, change)):
+            movable = [p for p in land.observed if p in free]
+            if not any(p.name in change for p in movable):
+                yield from _at_walls(land, movable, point, fractions=False)
+    for p, q in combinations(free if closed else [], 2):
+        for x, y in product(_far_ends(p), _far_ends(q)):
+            yield land.completed({**known, p.name: x, q.name: y})
+    # Identical sequences: nothing at all is observed.
+    yield land.completed({p.name: Fraction(0) for p in land.observed} | dict(known))
+
+
+def _extremes(parameter: Parameter, closed: bool) -> list[Fraction]:
+    low, high = bounds(parameter)
+    start = low or Fraction(0)
+    if parameter.integer:
+        large = [Fraction(10**power) for power in _LARGE_WHOLE[closed]]
+        return [start, start + 1, Fraction(20), *large, *([] if high is None else [high])]
+    values = [start, *(start + Fraction(10) ** power for power in _SMALL[closed])]
+    if high is not None:
+        return [*values, high - Fraction(1, 2 ** _GAPS[closed]), high]
+    values += [Fraction(1), *(Fraction(10**power) for power in _LARGE[closed])]
+    return values if low is not None else [*values, Fraction(-1)]
+
+
+def _far_ends(parameter: Parameter) -> list[Fraction]:
+    """The values that are tried together with another parameter's."""
+    low, high = bounds(parameter)
+    if parameter.integer:
+        return [max(low or Fraction(0), Fraction(1)), Fraction(10**15)]
+    tiny = (low or 0) + Fraction(1, 10**12)
+    return [tiny] if high is not None else [tiny, Fraction(10**6)]
+
+
+def _at_walls(
+    land: Landscape, movable: list[Parameter], point: Point, fractions: bool
+) -> Iterator[Point]:
+    """Just before, at and past each wall; at one that no decimal reaches, only if `fractions`."""
+    for parameter in movable:
+        walls = {*land.room(parameter, point), *land.room(parameter, point, saturating=True)}
+        for wall in walls - set(bounds(parameter)):
+            assert wall is not None
+            for value in _around(wall, parameter.integer):
+                if fractions or "/" not in inputs.written(value):
+                    yield {**point, parameter.name: value}
+
+
+def _around(wall: Fraction, whole: bool) -> list[Fraction]:
+    if whole:
+        return [Fraction(n) for n in range(math.ceil(wall) - 1, math.floor(wall) + 2)]
+    size = wall.numerator.bit_length() - wall.denominator.bit_length()
+    steps = [Fraction(2) ** (size - gap) for gap in _GAPS]
+    before = [(math.ceil(wall / step) - 1) * step for step in steps]
+    return [*before, wall, (math.floor(wall / steps[-1]) + 1) * steps[-1]]
+
+
+def samples(formula: Formula, known: Point, count: int, seed: int) -> list[Point]:
+    """Points of the domain, spread evenly over magnitudes and crowded towards its walls."""
+    land, chance = Landscape(formula), random.Random(seed)
+    reach = 12 if formula.closed else 2
+
+    def choose(parameter: Parameter, room: Room) -> Fraction:
+        low, high = room
+        # Half of the values are of everyday size, so that all are in a fair share of points.
+        span = chance.choice((1, reach))
+        if low is None or high is None:
+            size = Fraction(10 ** chance.uniform(0 if parameter.integer else -span, span))
+            value = low + size if low is not None else high - size if high is not None else size
+        else:
+            inset = (high - low) * Fraction(10 ** chance.uniform(-span, 0))
+            value = chance.choice((low + inset, low + inset, high - inset))
+        return Fraction(math.floor(value) if parameter.integer else float(value))
+
+    def draw() -> Point:
+        # Shares of a power of two are exact doubles that sum to exactly one.
+        cuts = sorted(chance.sample(range(1, 2**20), max(len(land.frequencies) - 1, 0)))
+        weights = [Fraction(b - a) for a, b in zip([0, *cuts], [*cuts, 2**20], strict=True)]
+        return land.completed({**known, **land.shared_out(known, weights)}, choose)
+
+    return list(islice(filter(land.holds, (draw() for _ in range(20 * count))), count))

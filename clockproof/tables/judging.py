@@ -1,0 +1,150 @@
+"""One result of another program, measured against the certified value."""
+
+import math
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from fractions import Fraction
+from functools import partial
+
+from flint import arb
+
+from clockproof.derivations.errors import InputError, excerpt
+from clockproof.derivations.formula import Formula
+from clockproof.numeric import certified, inputs
+from clockproof.numeric.arithmetic import Real, is_exact, is_infinite
+from clockproof.numeric.digits import rounded
+from clockproof.numeric.inputs import Point
+from clockproof.tables.cells import Printed
+
+RTOL = 1e-12
+_SMALLEST_NORMAL = arb(sys.float_info.min)
+_UNDERFLOW = arb(2) ** -1075
+_OVERFLOW = arb(2**1024 - 2**970)
+_SHOWN_DIGITS = 17
+
+
+class Fault(StrEnum):
+    INACCURATE = "inaccurate"
+    NAN = "nan"
+    WRONG_SIGN = "wrong_sign"
+    FINITE_FOR_INFINITE = "finite_for_infinite"
+    INFINITE_FOR_FINITE = "infinite_for_finite"
+    NONZERO_FOR_ZERO = "nonzero_for_zero"
+
+
+@dataclass(slots=True)
+class Finding:
+    """What is wrong with a result, if anything. Errors are None where they have no meaning.
+
+    beyond_doubles: the truth overflows or underflows a double, and was judged as a double.
+    """
+
+    printed: Printed
+    truth: Real
+    fault: Fault | None = None
+    error: float | None = None
+    ulps: float | None = None
+    beyond_doubles: bool = False
+
+
+class Judge:
+    def __init__(self, formula: Formula, rtol: object) -> None:
+        tolerance = inputs.exact_number(rtol, "rtol")
+        if not Fraction(1, 10**300) <= tolerance <= 1:
+            raise InputError(f"rtol must be from 1e-300 to 1, not {excerpt(rtol)}")
+        self.formula, self.rtol = formula, float(tolerance)
+        self._method = certified.method(formula)
+        self._needed = math.ceil(-math.log10(self.rtol))
+        # Beyond the tolerance, enough to count ulps where digits come cheap.
+        ample = max(self._needed + 4, 22 if self._method.rigorous else 0)
+        self.digits = min(ample, self._method.most_digits)
+        self.resolves_tolerance = self.digits >= self._needed
+
+    def findings(self, point: Point, results: Sequence[Printed]) -> list[Finding]:
+        """A finding for each component, at a point that `inputs.checked` has passed."""
+        truths: Sequence[Real] = []
+
+        def attempt(digits: int = self.digits) -> list[Finding] | None:
+            if not all(_is_narrow(truth, digits) for truth in truths):
+                return None
+            return [self._finding(*pair) for pair in zip(results, truths, strict=True)]
+
+        def afresh() -> list[Finding] | None:
+            nonlocal truths
+            truths = certified.enclose(self.formula, point)
+            return attempt()
+
+        found = certified.settle(afresh, self.digits, self._method.spare_bits)
+        found = found or certified.settle(lambda: attempt(self._needed), self.digits, 0)
+        if found is None:
+            raise InputError(
+                f"{self.formula.name} cannot be computed to {self._needed} digits at "
+                f"{inputs.described(point)}"
+            )
+        return found
+
+    def _finding(self, printed: Printed, truth: Real) -> Finding:
+        finding = Finding(printed, truth)
+        size, infinite = abs(arb(truth)), is_infinite(truth)
+        is_zero = printed.special is None and printed.mantissa == 0
+        if printed.special is not None and math.isnan(printed.special):
+            finding.fault = Fault.NAN
+        elif infinite and printed.special is None:
+            finding.fault = Fault.FINITE_FOR_INFINITE
+        elif printed.negative != bool(truth < 0) and not (is_zero and not printed.negative):
+            finding.fault = Fault.WRONG_SIGN
+        elif printed.special is not None:
+            finding.fault = None if size >= _OVERFLOW else Fault.INFINITE_FOR_FINITE
+            finding.beyond_doubles = not infinite and finding.fault is None
+        elif truth == 0:
+            finding.fault = None if is_zero else Fault.NONZERO_FOR_ZERO
+            finding.error = finding.ulps = 0.0 if is_zero else None
+        else:
+            self._measure(finding, size)
+        return finding
+
+    def _measure(self, finding: Finding, size: arb) -> None:
+        value = finding.printed.real()
+        # The least error that the ball allows, so that our own rounding is never blamed on a file.
+        gap = arb(value - finding.truth).abs_lower()
+        if size < _SMALLEST_NORMAL and (value == 0 or abs(value) > _UNDERFLOW):
+            # Below the normal doubles the spacing stops shrinking, and so does the yardstick.
+            finding.beyond_doubles = bool(gap > size * self.rtol)
+            size = _SMALLEST_NORMAL
+        finding.error = float(gap / size)
+        mantissa, _ = size.mid().man_exp()
+        finding.ulps = finding.error * (int(mantissa) / 2 ** int(mantissa.bit_length())) * 2.0**53
+        finding.fault = Fault.INACCURATE if finding.error > self.rtol else None
+
+    def shown(self, truth: Real) -> str:
+        """The certified value, to about as many digits as a double has."""
+        return _shown(truth, min(max(_SHOWN_DIGITS, self._needed + 2), self.digits), self.digits)
+
+
+def _shown(truth: Real, digits: int, working: int) -> str:
+    numbers = (
+        certified.settle(partial(rounded, truth, fewer), working + 10, 0)
+        for fewer in range(digits, 0, -1)
+    )
+    return next((number.text for number in numbers if number), str(truth))
+
+
+def _is_narrow(x: Real, digits: int) -> bool:
+    if is_exact(x) or is_infinite(x):
+        return True
+    return bool(x.is_finite() and x.rel_accuracy_bits() >= 3.33 * digits)
+
+
+def as_doubles(formula: Formula, point: Point) -> Point | None:
+    """The point as a program in doubles holds it, with whole numbers exact; None if it cannot."""
+    try:
+        held = {
+            p.name: point[p.name] if p.integer else Fraction(float(point[p.name]))
+            for p in formula.domain.parameters
+        }
+        inputs.checked(formula, held)
+    except (OverflowError, InputError):
+        return None
+    return held

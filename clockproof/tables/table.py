@@ -1,0 +1,113 @@
+"""Tables of certified values."""
+
+import os
+import re
+from collections.abc import Callable, Iterator, Mapping
+from typing import TextIO, TypeAlias
+
+from clockproof import entries, files
+from clockproof.derivations.errors import InputError
+from clockproof.derivations.formula import Formula
+from clockproof.numeric import certified, inputs
+from clockproof.numeric.inputs import Point
+from clockproof.tables import edges, writing
+from clockproof.tables.grids import Grid
+from clockproof.values import Value
+
+Progress: TypeAlias = Callable[[int, int | None], None]
+
+DIGITS = 30
+MOST_EDGE_GRID = 1000
+# Data frame readers hold an exponent in 32 bits.
+_VAST = re.compile(r"e[-+]\d{9}")
+
+
+class Table:
+    """A formula over a grid or over its edge cases. Rows are computed as they are read.
+
+    left_out: how many edge cases the last pass omitted, since they are beyond the range that the
+        entry supports or their value's exponent has over eight digits.
+    """
+
+    def __init__(
+        self, formula: Formula, given: Mapping[str, object], digits: int | None, edge_cases: bool
+    ) -> None:
+        self.formula = formula
+        method = certified.method(formula)
+        self.digits = min(DIGITS, method.most_digits) if digits is None else digits
+        certified.check_digits(formula, self.digits)
+        self.left_out = 0
+        self._edge_cases = edge_cases
+        self._points: Grid | list[Point]
+        if edge_cases:
+            self._points = _edge_points(formula, Grid(formula, inputs.by_parameter(formula, given)))
+            self._size = len(self._points)
+        else:
+            self._points = Grid(formula, inputs.with_defaults(formula, given))
+            self._size = self._points.size
+
+    def __iter__(self) -> Iterator[Value]:
+        return self._rows(None)
+
+    def _rows(self, progress: Progress | None) -> Iterator[Value]:
+        formula, digits = self.formula, self.digits
+        rigorous = certified.method(formula).rigorous
+        self.left_out = 0
+        for done, point in enumerate(self._points):
+            if progress and not (formula.closed and done % 64):
+                progress(done, self._size)
+            try:
+                numbers = certified.certify(formula, inputs.checked(formula, point), digits)
+            except InputError:
+                if not self._edge_cases or self.left_out + 1 == self._size:
+                    raise
+                self.left_out += 1
+                continue
+            if self._edge_cases and any(_VAST.search(number.text) for number in numbers):
+                self.left_out += 1
+            else:
+                yield Value(formula, dict(point), tuple(numbers), rigorous)
+
+    def write(
+        self,
+        target: str | os.PathLike[str] | TextIO,
+        format: str | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        """Write csv, tsv, json or latex to a path or a stream; by default as the name ends.
+
+        A failure leaves an existing file as it was.
+        """
+        if not isinstance(target, str | os.PathLike):
+            writing.writer(format or "csv")(target, self.formula, self.digits, self._rows(progress))
+            return
+        format = format or writing.format_of(target)
+        with (
+            files.replacing(target) as scratch,
+            scratch.open("w", encoding="utf-8", newline="") as stream,
+        ):
+            self.write(stream, format, progress)
+
+    def __repr__(self) -> str:
+        return f"<Table of {self.formula.name}: {self._size:,} points, {self.digits} digits>"
+
+
+def _edge_points(formula: Formula, grid: Grid) -> list[Point]:
+    if grid.size > MOST_EDGE_GRID:
+        raise InputError(
+            f"edge cases take at most {MOST_EDGE_GRID:,} combinations of given values, "
+            f"not {grid.size:,}"
+        )
+    return [point for known in grid for point in edges.edge_cases(formula, known)]
+
+
+def table(
+    name: str | Formula, /, *, digits: int | None = None, edge_cases: bool = False, **given: object
+) -> Table:
+    """Certified values at every combination of the given values.
+
+    A parameter takes a number, an iterable of numbers, or text such as "1,2,5", "0:750:50" or
+    "1e-9:1:log10". With `edge_cases`, the parameters left out take their hard values. `digits` is
+    30 by default, or the entry's limit if that is lower.
+    """
+    return Table(entries.formula(name), given, digits, edge_cases)
