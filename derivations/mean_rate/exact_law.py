@@ -1,0 +1,181 @@
+"""The exact law of the mean rate over one interval, from its Dirichlet weights."""
+
+from collections.abc import Iterator
+
+import sympy as sp
+
+from clockproof.derivations.domain import Parameter
+from clockproof.derivations.mean_rate.process import (
+    E,
+    Pr,
+    T,
+    alpha,
+    beta,
+    f,
+    gamma_density,
+    jump_generating_function,
+    lam,
+    m,
+    mu,
+    mu_n,
+    n,
+    poisson,
+    r,
+    topic,
+    u,
+)
+from clockproof.derivations.steps import Eq, Step, confirm
+
+__all__ = ["pdf_given_n", "cdf_given_n", "pdf", "logpdf", "cdf", "sf", "quantile"]
+
+z = sp.Symbol("z")
+i = sp.Symbol("i", integer=True, nonnegative=True)
+q, u_q, y = sp.symbols("q u_q y", positive=True)
+w, K, F, p, F_n, p_n, Re, Im = sp.symbols("w K F p F_n p_n Re Im", cls=sp.Function)
+CHANCE = Parameter(q, "chance of a smaller mean rate", sp.Interval(0, 1))
+
+_RAY = u + sp.I * y
+_PHI = (u - z) * w(z)
+
+
+def stieltjes_equation() -> sp.Expr:
+    """z w'(z) in terms of w: the derivative of r f(r)/(r - z) in r has the integral 0."""
+    density = gamma_density(r, alpha, beta)
+    vanishing = sp.cancel(sp.powsimp(sp.expand((r * density / (r - z)).diff(r) / density)))
+    gap = sp.Dummy()
+    powers = sp.expand(vanishing.subs(r, z + gap))
+    constant, first, second = (powers.coeff(gap, -order) for order in range(3))
+    confirm(powers, constant + first / gap + second / gap**2)
+    # The means of 1/(r - z) and of its square are w and w'.
+    return sp.cancel(-z / second) * (constant + first * w(z))
+
+
+def stieltjes_transform() -> sp.Expr:
+    """The solution of that equation which vanishes far to the left."""
+    x = -z / beta
+    solution = x ** (alpha - 1) * sp.exp(x) * sp.uppergamma(1 - alpha, x) / beta
+    left = sp.Dummy(positive=True)
+    residual = z * solution.diff(z) - stieltjes_equation().subs(w(z), solution)
+    confirm(sp.powsimp(sp.expand(residual.subs(z, -left * beta))), 0)
+    return solution
+
+
+def _weights_to_transform() -> Iterator[Step]:
+    weight, rate = sp.symbols("k r", cls=sp.Function)
+    yield Step(
+        "n jumps cut the interval into n + 1 shares k, which are Dirichlet(1, ..., 1)",
+        Eq(mu_n, sp.Sum(weight(i) * rate(i), (i, 0, n))),
+        cited=True,
+    )
+    yield Step("Each rate has the gamma density", Eq(f(r), gamma_density(r, alpha, beta)))
+    yield Step("Its Stieltjes transform", Eq(w(z), sp.Integral(f(r) / (r - z), (r, 0, sp.oo))))
+    yield Step("Integrate r f(r)/(r - z) by parts", Eq(z * w(z).diff(z), stieltjes_equation()))
+    yield Step("The solution that vanishes far to the left", Eq(w(z), stieltjes_transform()))
+    yield Step(
+        "The Markov–Krein identity averages over the shares, leaving one factor for each rate",
+        Eq(E((mu_n - z) ** -(n + 1)), w(z) ** (n + 1)),
+        cited=True,
+    )
+
+
+def _inversion(left: sp.Expr) -> Step:
+    return Step(
+        "Stieltjes inversion, along a path from the negative axis through the upper half-plane",
+        Eq(left, _along_path(w(z) * _PHI**n)),
+        cited=True,
+    )
+
+
+def _along_path(integrand: sp.Expr) -> sp.Expr:
+    return Im(sp.Integral(integrand, (z, -beta, u))) / sp.pi
+
+
+def _along_ray(integrand: sp.Expr) -> sp.Expr:
+    return sp.Integral(Re(integrand.subs(z, _RAY)), (y, 0, sp.oo)) / sp.pi
+
+
+def _onto_ray(left: sp.Expr, integrand: sp.Expr) -> Step:
+    return Step(
+        "Move the path onto the ray above u; the quarter circle at infinity gives 1/2",
+        Eq(left, sp.S.Half - _along_ray(integrand)),
+        cited=True,
+    )
+
+
+@topic.formula(u, alpha, beta, n, closed=False)
+def pdf_given_n() -> Iterator[Step]:
+    """Exact density of the mean rate over an interval that holds n jumps."""
+    yield from _weights_to_transform()
+    yield _inversion(F_n(u))
+    slope = n * (u - z) ** (n - 1) * w(z) ** (n + 1)
+    confirm(sp.powsimp(sp.expand_power_base((w(z) * _PHI**n).diff(u), force=True) / slope), 1)
+    yield Step(
+        "Differentiate in u. For n = 0 only the end of the path moves, and the density is f(u)",
+        Eq(p_n(u), _along_path(slope)),
+    )
+
+
+@topic.formula(u, alpha, beta, n, closed=False)
+def cdf_given_n() -> Iterator[Step]:
+    """Exact distribution function of the mean rate over an interval that holds n jumps."""
+    yield from _weights_to_transform()
+    yield _inversion(F_n(u))
+    yield _onto_ray(F_n(u), w(z) * _PHI**n)
+
+
+@topic.formula(u, alpha, beta, lam, T, closed=False)
+def cdf() -> Iterator[Step]:
+    """Exact distribution function of the mean rate over [0, T]."""
+    yield from _weights_to_transform()
+    yield _inversion(F_n(u))
+    yield Step(
+        "Weight each number of jumps by its chance; the sum is their generating function",
+        Eq(sp.Sum(poisson(n, m) * _PHI**n, (n, 0, sp.oo)), _kernel()),
+    )
+    yield Step("Call it K", Eq(K(z), _kernel()))
+    yield Step("So, whatever the number of jumps", Eq(F(u), _along_path(w(z) * K(z))))
+    yield _onto_ray(F(u), w(z) * K(z))
+
+
+def _kernel() -> sp.Expr:
+    generating = jump_generating_function()
+    (variable,) = generating.free_symbols - {m}
+    return sp.exp(sp.factor_terms(sp.expand_log(sp.log(generating))).subs(variable, _PHI))
+
+
+@topic.formula(u, alpha, beta, lam, T, closed=False)
+def pdf() -> Iterator[Step]:
+    """Exact density of the mean rate over [0, T]."""
+    yield from cdf.steps[:-1]
+    at_end, growth = _kernel().subs(u, z), sp.cancel(_kernel().diff(u) / _kernel())
+    confirm(at_end, poisson(0, m))
+    yield Step(
+        "Differentiate in u. At the end of the path Im w is π f(u), and K is the chance of no jump",
+        Eq(p(u), at_end * f(u) + _along_path(growth * w(z) * K(z))),
+    )
+    yield Step(
+        "Move the path onto the ray above u; now the quarter circle at infinity gives nothing",
+        Eq(p(u), at_end * f(u) - m * _along_ray(growth / m * w(z) * K(z))),
+        cited=True,
+    )
+
+
+@topic.formula(u, alpha, beta, lam, T, closed=False)
+def logpdf() -> Iterator[Step]:
+    """Logarithm of the exact density of the mean rate, for tails where the density underflows."""
+    yield from pdf.steps
+    yield Step("Take the logarithm", Eq(sp.log(p(u)), sp.log(pdf.folded)))
+
+
+@topic.formula(u, alpha, beta, lam, T, closed=False)
+def sf() -> Iterator[Step]:
+    """Exact chance that the mean rate over [0, T] is above u."""
+    yield from cdf.steps
+    yield Step("Take it from 1", Eq(Pr(mu > u), 1 - cdf.folded))
+
+
+@topic.formula(CHANCE, alpha, beta, lam, T, closed=False)
+def quantile() -> Iterator[Step]:
+    """The value that the mean rate over [0, T] stays below with chance q."""
+    yield from cdf.steps
+    yield Step("F rises strictly for u > 0, so it reaches q just once", Eq(F(u_q), q))
