@@ -17,8 +17,8 @@ from clockproof.numeric.arithmetic import ONE, Real, is_exact, rational
 from clockproof.numeric.balls import compiled
 from clockproof.numeric.inputs import Point, as_reals
 from clockproof.numeric.joint.quadrature import Floats, integrate
-from clockproof.numeric.joint.support import check_range
 from clockproof.numeric.law.distribution import MeanRate
+from clockproof.numeric.law.support import check_range
 
 MOST_POSITIONS = 10**9
 _ROUNDING = 1e-12

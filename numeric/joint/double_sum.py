@@ -15,8 +15,9 @@ from flint import acb, arb, ctx, fmpq
 from clockproof.derivations.errors import InputError
 from clockproof.numeric.arithmetic import INFINITY, ONE, ZERO, Real, rational
 from clockproof.numeric.inputs import Point, described
-from clockproof.numeric.joint.support import check_range, frequency
+from clockproof.numeric.joint.resolution import frequency
 from clockproof.numeric.law.stieltjes import w_ball
+from clockproof.numeric.law.support import check_range
 
 _MOST_NODES = 1600
 _ROUNDING_BITS = 12  # of the working precision, that the rule does not try to reach
@@ -89,11 +90,12 @@ class _Pair:
         bottom = min(float(arb(u).log()), float(arb(gap).log())) - 2
         top = float(arb((1 + m) * max(self.u1, self.u2, self.alpha + 1)).log()) + 2
         reach = math.log(depth + 8)
-        count = math.ceil((top - bottom + 2 * reach) / step)
-        if count > _MOST_NODES:
+        length = top - bottom + 2 * reach
+        if length > 2 * _MOST_NODES * step:
             raise _TooManyNodes
+        step = max(step, length / _MOST_NODES)
         ray = _Ray(ZERO if density else ONE / 2, [], [], [])
-        for j in range(count):
+        for j in range(math.ceil(length / step)):
             even = arb(j + stagger) * step + (bottom - reach)
             below, above = (bottom - even).exp(), (even - top).exp()
             y = (even - below + above).exp()

@@ -17,8 +17,8 @@ from clockproof.numeric.algorithms import Algorithm
 from clockproof.numeric.arithmetic import ONE, ZERO, Real, log, multiply, power, rational
 from clockproof.numeric.balls import compiled
 from clockproof.numeric.inputs import Point, as_reals
-from clockproof.numeric.joint.support import check_range
 from clockproof.numeric.law.stieltjes import w_ball
+from clockproof.numeric.law.support import check_range
 
 MOST_ARGUMENT = 10**9
 
@@ -50,7 +50,7 @@ def _laplace(s: Real, alpha: fmpq, m: fmpq) -> Real:
     def g(v: acb) -> acb:
         return w_ball(-(v + m).conjugate() / s, alpha).conjugate() / s
 
-    # Nothing lies right of a real v > -m with m g(v) < 1. Starting there keeps small values' digits.
+    # Nothing lies right of a real v > -m with m g(v) < 1. Shifting it to 0 saves digits.
     left, top = -m, ZERO
     while top - left > 1:
         middle = (left + top) / 2

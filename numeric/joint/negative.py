@@ -13,7 +13,7 @@ from clockproof.numeric.balls import compiled
 from clockproof.numeric.gamma_mixture import log_density
 from clockproof.numeric.inputs import Point, as_reals
 from clockproof.numeric.joint.quadrature import Floats, integrate
-from clockproof.numeric.joint.support import check_range
+from clockproof.numeric.law.support import check_range
 
 _ROUNDING = 2e-12
 _MOST_SCALE = Fraction(10**12)
