@@ -11,7 +11,7 @@ from clockproof import files
 from clockproof.derivations.errors import InputError
 
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
-BLUE, VERMILION, GREEN, SKY, GREY = "#0072B2", "#D55E00", "#009E73", "#56B4E9", "#BBBBBB"
+BLUE, VERMILION, SKY, GREY = "#0072B2", "#D55E00", "#56B4E9", "#BBBBBB"
 
 # No date and no random ids, so that the same figure always gives the same bytes.
 _METADATA: dict[str, dict[str, None]] = {
