@@ -70,6 +70,9 @@ def as_doubles(array: Array) -> tuple[Array, Any]:
     if array.dtype == float:
         return array, np.True_
     if array.dtype == object:
-        return np.ones(array.shape), np.False_
+        # NaN stands for what would round to zero or infinity, and sends it to ball arithmetic.
+        rounded = [float(x) if x == 0 or 1e-300 < abs(x) < 1e300 else np.nan for x in array.flat]
+        doubles = np.reshape(rounded, array.shape)
+        return doubles, np.asarray(doubles == array)
     doubles = array.astype(float)
     return doubles, abs(doubles) < WHOLE_DOUBLES

@@ -1,25 +1,28 @@
 """Any catalogue entry as a function of arrays, to the last digits of a double.
 
-A closed form is evaluated in the widest floats, with a bound on its error. The few elements that
-the bound cannot vouch for are certified one at a time, which is slow but right.
+Each element takes the first way that can vouch for it: plain doubles, for the clock; the widest
+floats with a bound on their error; or ball arithmetic, one at a time, which is slow but right.
 """
 
-from collections.abc import Callable
-from functools import lru_cache, reduce
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial, reduce
 from inspect import Parameter, Signature
 from types import ModuleType
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from clockproof.derivations import catalogue
 from clockproof.derivations.errors import InputError
 from clockproof.derivations.formula import Formula
-from clockproof.numeric import arrays, certified, forms, inputs, tracked
+from clockproof.numeric import arrays, certified, inputs
 from clockproof.numeric.arrays import Array
-from clockproof.numeric.tracked import Evaluation, Tracked, Wide
+from clockproof.numeric.wide import WideForm
 
-_CHUNK = 1 << 13  # small enough that the intermediate arrays stay in the cache
+# Writes a row of components for each element of the inputs, and tells which rows are sure.
+Way: TypeAlias = Callable[[Sequence[Array], Array], Any]
+
+_CHUNK = 1 << 14  # small enough that the intermediate arrays stay in the cache
 _DIGITS = 19
 
 
@@ -76,88 +79,87 @@ def _help(formula: Formula) -> str:
 
 
 def _evaluate(formula: Formula, given: dict[str, object]) -> Any:
-    columns = {name: arrays.as_array(value, name) for name, value in given.items()}
-    shape = arrays.common_shape(columns)
-    for name, column in columns.items():
-        arrays.check_bounds(formula, name, column)
-        columns[name] = column if column.ndim == 0 else np.broadcast_to(column, shape).reshape(-1)
-    axes = tuple(len(axis) for axis in formula.labels)
-    result = np.empty(shape + axes)
-    rows = result.reshape(-1, len(formula.component_labels) or 1)
-    step = _CHUNK if formula.closed else max(len(rows), 1)
+    named = {name: arrays.as_array(value, name) for name, value in given.items()}
+    shape = arrays.common_shape(named)
+    for name, array in named.items():
+        arrays.check_bounds(formula, name, array)
+    columns = [np.broadcast_to(x, shape).reshape(-1) if x.ndim else x for x in named.values()]
+    result = np.empty(shape + tuple(len(axis) for axis in formula.labels))
     with np.errstate(all="ignore"):
-        for start in range(0, len(rows), step):
-            part = slice(start, start + step)
-            chunk = {name: x[part] if x.ndim else x for name, x in columns.items()}
-            _fill(formula, chunk, rows[part])
+        _fill(_ways(formula), columns, result.reshape(-1, len(formula.component_labels) or 1))
     return result[()]
 
 
-def _fill(formula: Formula, columns: dict[str, Array], rows: Array) -> None:
-    doubles, exact = zip(*map(arrays.as_doubles, columns.values()), strict=True)
-    wide = {
-        s: Tracked(x.astype(Wide)) for s, x in zip(formula.domain.symbols, doubles, strict=True)
-    }
-    usable = reduce(np.logical_and, exact) & _rescale(formula, wide) & _inside(formula, wide)
-    usable = np.broadcast_to(usable, len(rows))
-    if formula.closed:
-        usable = usable & _fill_closed(formula, wide, rows)
-    elif floats := certified.method(formula).floats:
+def _fill(ways: Sequence[Way], columns: Sequence[Array], rows: Array) -> None:
+    """Go the first way in chunks, and leave to the others what it cannot vouch for."""
+    doubts = []
+    for start in range(0, len(rows), _CHUNK):
+        part = slice(start, start + _CHUNK)
+        sure = ways[0](_select(columns, part), rows[part])
+        if not sure.all():
+            doubts.append(start + np.flatnonzero(~np.broadcast_to(sure, len(rows[part]))))
+    if doubts:
+        left = np.concatenate(doubts)
+        rest = rows[left]
+        _fill(ways[1:], _select(columns, left), rest)
+        rows[left] = rest
+
+
+def _select(columns: Sequence[Array], where: Any) -> list[Array]:
+    return [x[where] if x.ndim else x for x in columns]
+
+
+@lru_cache(maxsize=1024)
+def _ways(formula: Formula) -> list[Way]:
+    ways: list[Way] = [partial(_certify_each, formula)]
+    if formula.algorithmic:
+        if floats := certified.method(formula).floats:
+            ways.insert(0, partial(_by_algorithm, formula, floats, WideForm(formula)))
+        return ways
+    ways.insert(0, partial(_in_wide_floats, WideForm(formula)))
+    if formula.name.startswith("pam."):
+        from clockproof.numeric.pam_doubles import in_doubles
+
+        ways.insert(0, in_doubles(formula))
+    return ways
+
+
+def _in_wide_floats(form: WideForm, columns: Sequence[Array], rows: Array) -> Any:
+    doubles, exact = zip(*map(arrays.as_doubles, columns), strict=True)
+    sure = reduce(np.logical_and, exact, form.fill(doubles, rows))
+    rows += 0.0  # this turns -0.0 into 0.0
+    return sure
+
+
+def _by_algorithm(
+    formula: Formula,
+    floats: Callable[..., Any],
+    form: WideForm,
+    columns: Sequence[Array],
+    rows: Array,
+) -> Any:
+    doubles = [arrays.as_doubles(column)[0] for column in columns]
+    inside = reduce(np.logical_and, map(np.isfinite, doubles), form.inside(doubles))
+    inside = np.broadcast_to(inside, len(rows))
+    if inside.any():
         keywords = {
-            parameter.python_name: np.broadcast_to(x, len(rows))[usable]
+            parameter.python_name: np.broadcast_to(x, len(rows))[inside]
             for parameter, x in zip(formula.domain.parameters, doubles, strict=True)
         }
-        if usable.any():
-            values = np.reshape(floats(**keywords), (usable.sum(), -1))
-            rows[usable] = values[:, [formula.index]] if formula.whole else values
-    else:
-        usable = np.zeros(len(rows), bool)
+        values = np.reshape(floats(**keywords), (inside.sum(), -1)) + 0.0
+        rows[inside] = values[:, [formula.index]] if formula.whole else values
+    return inside & ~np.isnan(rows).any(axis=1)
+
+
+def _certify_each(formula: Formula, columns: Sequence[Array], rows: Array) -> Any:
     known: dict[tuple[Any, ...], list[float]] = {}
-    for row in np.flatnonzero(~usable):
-        point = tuple(x.item(row) if x.ndim else x.item() for x in columns.values())
+    for row in range(len(rows)):
+        point = tuple(x.item(row) if x.ndim else x.item() for x in columns)
         if point not in known:
-            known[point] = _certified(formula, dict(zip(columns, point, strict=True)))
+            known[point] = _certified(formula, dict(zip(formula.domain.names, point, strict=True)))
         rows[row] = known[point]
-    rows += 0.0  # no negative zero
-
-
-def _rescale(formula: Formula, wide: dict[Any, Tracked]) -> Any:
-    """Make the frequencies sum to one, and tell where they surely came close enough."""
-    if not formula.domain.frequencies:
-        return np.True_
-    total = reduce(tracked.add, (wide[symbol] for symbol in formula.domain.frequencies))
-    for symbol in formula.domain.frequencies:
-        wide[symbol] = tracked.divide(wide[symbol], total)
-    return abs(total.value - 1) < float(inputs.FREQUENCY_SLACK) - 1e-12
-
-
-def _inside(formula: Formula, wide: dict[Any, Tracked]) -> Any:
-    """Where the constraints between the parameters surely hold."""
-    evaluate, inside = Evaluation(wide), np.True_
-    for constraint in formula.domain.constraints:
-        room, error = evaluate(constraint.gts - constraint.lts)
-        inside = inside & (room > error if constraint.rel_op in ("<", ">") else room >= error)
-    return inside
-
-
-def _fill_closed(formula: Formula, wide: dict[Any, Tracked], rows: Array) -> Any:
-    """Write the form's values, and tell which rows are sure."""
-    evaluate, sure, saturated = Evaluation(wide), np.True_, np.False_
-    for column, form in enumerate(forms.components(formula)):
-        result = evaluate(form)
-        rows[:, column] = result.value
-        sure = sure & result.accurate
-    # A double stands for any number that rounds to it, so near zero a margin is in doubt.
-    blurred = Evaluation(
-        {
-            symbol: x if symbol.is_integer else Tracked(x.value, x.error + abs(x.value) * 2.0**-53)
-            for symbol, x in wide.items()
-        }
-    )
-    for margin, error in map(blurred, formula.margins):
-        sure, saturated = sure & (margin > error), saturated | (margin <= -error)
-    rows[np.broadcast_to(saturated, len(rows))] = np.inf
-    return sure | saturated
+    rows += 0.0
+    return np.True_
 
 
 def _certified(formula: Formula, given: dict[str, Any]) -> list[float]:

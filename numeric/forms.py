@@ -10,7 +10,12 @@ from clockproof.derivations import TOPICS
 from clockproof.derivations.formula import Formula
 
 # The module that holds FLOAT_FORMS for each module of `derivations`.
-_HOMES: dict[str, str] = {}
+_HOMES = {
+    "pam": "pam_forms",
+    "mean_rate": "rate_forms",
+    "lognormal": "rate_forms",
+    "nucleotide": "nucleotide_forms",
+}
 
 
 def stable_form(formula: Formula) -> Callable[[], sp.Expr] | None:
@@ -28,3 +33,13 @@ def components(formula: Formula) -> tuple[sp.Expr, ...]:
     build = stable_form(formula)
     form = formula.unfold(build()) if build else formula.expr
     return tuple(form) if formula.labels else (form,)
+
+
+def is_whole(expression: sp.Expr) -> bool:
+    """Whether only whole numbers go into it."""
+    return all(symbol.is_integer for symbol in expression.free_symbols)
+
+
+def margins(formula: Formula) -> list[sp.Expr]:
+    """The margins of saturation. A ratio of counts gives way to its numerator, which is exact."""
+    return [sp.numer(sp.together(m)) if is_whole(m) else m for m in formula.margins]

@@ -1,21 +1,24 @@
-"""SymPy expressions over arrays of the widest floats, with a running bound on the error.
+"""Arithmetic on arrays of the widest floats, with a running bound on the error.
 
 The bound tells which elements have kept enough digits to be rounded to a double. Overflow and
 undefined operations leave a bound that is infinite or NaN, and so vouch for nothing.
 """
 
-from collections.abc import Callable, Mapping
-from functools import reduce
+from collections import defaultdict
+from collections.abc import Callable
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 import sympy as sp
 
+from clockproof.numeric.plan import Plan
+
 Wide = np.longdouble
 _ROUNDING = np.finfo(Wide).eps / 2
 _LIBRARY = 4 * _ROUNDING  # the error allowed to exp, log and the like
-_UNDERFLOW = np.finfo(Wide).smallest_normal / _ROUNDING**2
-# An ulp of a double; where the widest float is a double itself, a few roundings must pass.
+_UNDERFLOW = np.finfo(Wide).smallest_normal / _ROUNDING
+# One or two ulps of a double. Where the widest float is a double, a few roundings must pass.
 _TOLERANCE = max(Wide(2) ** -52, 32 * _ROUNDING)
 _NEGLIGIBLE = Wide(np.finfo(float).smallest_subnormal) / 4
 _NONE = Wide(0)
@@ -29,13 +32,20 @@ class Tracked(NamedTuple):
     def accurate(self) -> Any:
         return np.isfinite(self.value) & (self.error <= _TOLERANCE * abs(self.value) + _NEGLIGIBLE)
 
+    def at(self, where: Any) -> "Tracked":
+        return Tracked(*(part[where] if np.ndim(part) else part for part in self))
+
 
 def add(x: Tracked, y: Tracked) -> Tracked:
     value = x.value + y.value
     return Tracked(value, x.error + y.error + _ROUNDING * abs(value))
 
 
-def multiply(x: Tracked, y: Tracked) -> Tracked:
+def _negative(x: Tracked) -> Tracked:
+    return Tracked(-x.value, x.error)
+
+
+def _multiply(x: Tracked, y: Tracked) -> Tracked:
     value = x.value * y.value
     carried = x.error * (abs(y.value) + y.error) + y.error * abs(x.value)
     return Tracked(value, carried + _ROUNDING * abs(value) + _UNDERFLOW)
@@ -54,8 +64,9 @@ def _least(value: Any, error: Any) -> Any:
 
 def _growth(x: Tracked, exponential: Any) -> Any:
     """How far the error in x can move exp(x), which is at most `exponential`."""
-    small = x.error < 0.5
-    return np.where(small, 2 * x.error * exponential, np.exp(np.where(small, 0, x.value + x.error)))
+    small = x.error < 1
+    near = x.error * (1 + x.error) * exponential
+    return near if small.all() else np.where(small, near, np.exp(x.value + x.error))
 
 
 def _exp(x: Tracked) -> Tracked:
@@ -83,92 +94,56 @@ def _sqrt(x: Tracked) -> Tracked:
     return Tracked(value, np.fmin(x.error / value, np.sqrt(x.error)) + _ROUNDING * value)
 
 
-_FUNCTIONS: dict[str, Callable[[Tracked], Tracked]] = {
-    "exp": _exp,
-    "expm1": _expm1,
-    "log": _log,
-    "log1p": _log1p,
-    "Abs": lambda x: Tracked(abs(x.value), x.error),
-}
-_COMPARISONS = {
-    "<": np.less,
-    "<=": np.less_equal,
-    ">": np.greater,
-    ">=": np.greater_equal,
-    "==": np.equal,
-    "!=": np.not_equal,
-}
-
-
-def _constant(number: sp.Expr) -> Tracked:
+@cache
+def _number(number: sp.Expr) -> Tracked:
     value = Wide(str(sp.N(number, 40)))
     exact = number.is_Rational and value.as_integer_ratio() == (number.p, number.q)
     return Tracked(value, _NONE if exact else _ROUNDING * abs(value))
 
 
-def as_quotient(node: sp.Expr) -> tuple[list[sp.Expr], list[sp.Expr]]:
-    """The factors above and below the line, so that a quotient is rounded once."""
-    above, below = [], []
-    for factor in sp.Mul.make_args(node):
-        if factor.is_Rational:
-            above += [sp.Integer(factor.p)] * (factor.p != 1)
-            below += [sp.Integer(factor.q)] * (factor.q != 1)
-        elif factor.is_Pow and factor.exp.is_Rational and factor.exp < 0:
-            below.append(factor.base if factor.exp == -1 else factor.func(factor.base, -factor.exp))
-        else:
-            above.append(factor)
-    return above or [sp.S.One], below
+def _choose(plans: tuple[Plan, Plan], holds: Any, *inputs: Tracked) -> Tracked:
+    """Run each branch on its own elements. Branches agree where they meet, so doubt is harmless."""
+    if holds.all() or not holds.any():
+        return run(plans[0 if holds.all() else 1], *inputs)[0]
+    value, error = np.empty(len(holds), Wide), np.empty(len(holds), Wide)
+    for plan, where in zip(plans, (holds, ~holds), strict=True):
+        value[where], error[where] = run(plan, *(x.at(where) for x in inputs))[0]
+    return Tracked(value, error)
 
 
-class Evaluation:
-    """Evaluates expressions at the given inputs, each shared part once."""
+def _unknown(*_: Tracked) -> Tracked:
+    return Tracked(Wide("nan"))
 
-    def __init__(self, inputs: Mapping[sp.Symbol, Tracked]) -> None:
-        self._known = dict(inputs)
 
-    def __call__(self, node: sp.Expr) -> Tracked:
-        if node not in self._known:
-            self._known[node] = self._evaluate(node)
-        return self._known[node]
+def _comparison(compare: np.ufunc) -> Callable[[Tracked, Tracked], Any]:
+    return lambda x, y: compare(x.value, y.value)
 
-    def _evaluate(self, node: sp.Expr) -> Tracked:
-        if node.is_Rational or node.is_NumberSymbol:
-            return _constant(node)
-        if node.is_Add:
-            return reduce(add, map(self, node.args))
-        if node.is_Mul or (node.is_Pow and node.exp.is_Rational and node.exp < 0):
-            above, below = as_quotient(node)
-            product = self._product(above)
-            return divide(product, self._product(below)) if below else product
-        if node.is_Pow:
-            return self._power(node.base, node.exp)
-        if isinstance(node, sp.Piecewise):
-            return self._piecewise(node)
-        if type(node).__name__ in _FUNCTIONS:
-            return _FUNCTIONS[type(node).__name__](self(node.args[0]))
-        return Tracked(Wide("nan"))
 
-    def _product(self, factors: list[sp.Expr]) -> Tracked:
-        if factors[0] == -1 and len(factors) > 1:
-            value, error = self._product(factors[1:])
-            return Tracked(-value, error)
-        return reduce(multiply, map(self, factors))
+_ARITHMETIC: dict[str, Callable[..., Any]] = {
+    "number": _number,
+    "choose": _choose,
+    "+": add,
+    "-": lambda x, y: add(x, _negative(y)),
+    "negative": _negative,
+    "*": _multiply,
+    "/": divide,
+    "pow": lambda base, exponent: _exp(_multiply(exponent, _log(base))),
+    "sqrt": _sqrt,
+    "exp": _exp,
+    "expm1": _expm1,
+    "log": _log,
+    "log1p": _log1p,
+    "Abs": lambda x: Tracked(abs(x.value), x.error),
+    "And": np.logical_and,
+    "Or": np.logical_or,
+    "<": _comparison(np.less),
+    "<=": _comparison(np.less_equal),
+    ">": _comparison(np.greater),
+    ">=": _comparison(np.greater_equal),
+    "==": _comparison(np.equal),
+}
 
-    def _power(self, base: sp.Expr, exponent: sp.Expr) -> Tracked:
-        if exponent.is_Rational and exponent.q <= 2 and exponent.p <= 32:
-            root = self(base) if exponent.q == 1 else _sqrt(self(base))
-            return reduce(multiply, [root] * exponent.p)
-        return _exp(multiply(self(exponent), _log(self(base))))
 
-    def _piecewise(self, node: sp.Piecewise) -> Tracked:
-        conditions = [self._holds(condition) for _, condition in node.args]
-        values, errors = zip(*(self(branch) for branch, _ in node.args), strict=True)
-        return Tracked(np.select(conditions, values, np.nan), np.select(conditions, errors))
-
-    def _holds(self, condition: sp.Basic) -> Any:
-        if isinstance(condition, sp.And | sp.Or):
-            join = np.logical_and if isinstance(condition, sp.And) else np.logical_or
-            return reduce(join, map(self._holds, condition.args))
-        if condition is sp.true:
-            return np.True_
-        return _COMPARISONS[condition.rel_op](self(condition.lhs).value, self(condition.rhs).value)
+def run(plan: Plan, *inputs: Tracked) -> list[Tracked]:
+    """The plan's results. Those that need a function not known here are NaN."""
+    return plan.run(defaultdict(lambda: _unknown, _ARITHMETIC), inputs)

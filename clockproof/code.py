@@ -1,0 +1,192 @@
+"""A formula's cancellation-free form as a function to paste into Python, C or R."""
+
+import textwrap
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import count
+from typing import NamedTuple
+
+import sympy as sp
+from sympy.codegen.cfunctions import log1p
+
+from clockproof import __version__, entries
+from clockproof.derivations import notation
+from clockproof.derivations.errors import InputError, excerpt
+from clockproof.derivations.formula import Formula
+from clockproof.languages import LANGUAGES, Language
+from clockproof.numeric import forms, inputs
+from clockproof.numeric.inputs import Point
+from clockproof.numeric.kernels import Kernel, deviance
+from clockproof.numeric.plan import Operation, Plan, kernel_plan
+
+_COMPARISON, _SUM, _PRODUCT, _ATOM = range(4)
+_BINDING = {"+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT} | dict.fromkeys(
+    ("<", "<=", ">", ">=", "=="), _COMPARISON
+)
+_LONGEST_PART = 44  # a longer one gets a name, to keep the lines short
+
+
+class _Text(NamedTuple):
+    code: str
+    binding: int = _ATOM
+
+    def within(self, binding: int) -> str:
+        return self.code if self.binding >= binding else f"({self.code})"
+
+
+def source(name: str | Formula, language: str, given: Point | None = None) -> str:
+    """A function that needs nothing but the language's own mathematics.
+
+    The parameters in `given` become constants, and the others its arguments.
+    """
+    formula = entries.formula(name)
+    if language not in LANGUAGES:
+        raise InputError(f"no language is named {excerpt(language)}; use {', '.join(LANGUAGES)}")
+    if formula.algorithmic:
+        raise InputError(
+            f"{formula.name} has no closed form to print as code; clockproof table gives its values"
+        )
+    fixed, syntax = inputs.partial_point(formula, given or {}), LANGUAGES[language]
+    helpers: dict[type[Kernel], list[str]] = {}
+    body = [*_preparation(formula, fixed, syntax), *_calculation(formula, syntax, helpers)]
+    arguments = [p.python_name for p in formula.domain.parameters if p.name not in fixed]
+    title = "".join(c if c.isalnum() else "_" for c in formula.name).rstrip("_")
+    comment = [f"{syntax.comment} {line}".rstrip() for line in _description(formula)]
+    function = [*comment, *syntax.function(title, arguments, body, formula.labels)]
+    return syntax.file([*helpers.values(), function])
+
+
+def _description(formula: Formula) -> Iterator[str]:
+    domain = formula.domain
+    paragraphs = [f"{formula.name}, from clockproof {__version__}. {formula.meaning}"]
+    paragraphs += [f"  {p.python_name}: {p.meaning}; {p.requirement}" for p in domain.parameters]
+    paragraphs += [f"  It needs {notation.text(constraint)}." for constraint in domain.constraints]
+    if formula.labels:
+        axes = " by ".join(f"({', '.join(axis)})" for axis in formula.labels)
+        paragraphs.append(f"The result is {axes}.")
+    limits = "Each input is one number, and is not checked."
+    if formula.saturate:
+        limits += " Saturation gives infinity."
+    limits += " Digits are lost once a step overflows or underflows"
+    if any(parameter.integer for parameter in domain.parameters):
+        limits += ", or a product of whole inputs passes 2^53"
+    limits += "."
+    if any(form.has(deviance) for form in forms.components(formula)):
+        limits += " Far in the tails, the error grows to a few times |ln(result)| ulps."
+    for paragraph in [*paragraphs, limits]:
+        yield from textwrap.wrap(paragraph, 88)
+
+
+def _preparation(formula: Formula, fixed: Point, syntax: Language) -> Iterator[str]:
+    for parameter in formula.domain.parameters:
+        name = parameter.python_name
+        if parameter.name not in fixed:
+            yield from syntax.as_double(name)
+        elif (value := fixed[parameter.name]) and not 1e-300 < abs(value) < 1e300:
+            raise InputError(f"{inputs.described({name: value})} is past the range of printed code")
+        else:
+            yield syntax.define.format(name, repr(float(value)))
+    if frequencies := [symbol.name for symbol in formula.domain.frequencies]:
+        yield syntax.define.format("total", " + ".join(frequencies))
+        yield from (syntax.assign.format(name, f"{name} / total") for name in frequencies)
+
+
+def _calculation(
+    formula: Formula, syntax: Language, helpers: dict[type[Kernel], list[str]]
+) -> list[str]:
+    components = forms.components(formula)
+    # Testing the very argument of a logarithm keeps rounding from slipping past the test.
+    saturated = [
+        sp.Le(margin - 1, -1, evaluate=False)
+        if any(form.has(log1p(margin - 1)) for form in components)
+        else sp.Le(margin, 0, evaluate=False)
+        for margin in forms.margins(formula)
+    ]
+    plan = Plan(formula.domain.symbols, [*saturated, *components])
+    names = [parameter.python_name for parameter in formula.domain.parameters]
+    block = _Block(plan, names, syntax, helpers, (f"a{n}" for n in count(1)))
+    for symbol in formula.abbreviations:
+        if (slot := plan.slots.get(formula.unfold(symbol))) is not None:
+            block.usual_names[slot] = symbol.name
+    for slot in plan.results[: len(saturated)]:
+        leave = syntax.result([syntax.infinity] * len(components), formula.labels)
+        condition = block.text(slot).code
+        block.lines += syntax.branch(condition, leave, [])
+    results = [block.text(slot).code for slot in plan.results[len(saturated) :]]
+    # Adding zero turns -0.0 into 0.0.
+    results = [code if code.lstrip("-").isdigit() else f"{code} + 0.0" for code in results]
+    return [*block.lines, *syntax.result(results, formula.labels)]
+
+
+class _Block:
+    """The statements of one plan. A value gets a name if it is long or is used twice."""
+
+    def __init__(
+        self,
+        plan: Plan,
+        arguments: Sequence[str],
+        syntax: Language,
+        helpers: dict[type[Kernel], list[str]],
+        fresh_names: Iterator[str],
+    ) -> None:
+        self.lines: list[str] = []
+        self.usual_names: dict[int, str] = {}
+        self._plan, self._syntax, self._helpers, self._fresh = plan, syntax, helpers, fresh_names
+        self._texts = dict(enumerate(map(_Text, arguments)))
+        self._uses = Counter(plan.results)
+        for operation in plan.operations:
+            self._uses.update(operation.operands)
+            if operation.name == "choose":
+                self._uses.update(operation.operands[1:])
+
+    def text(self, slot: int) -> _Text:
+        if slot not in self._texts:
+            operation = self._plan.operations[slot - len(self._plan.inputs)]
+            text = self._write(operation)
+            wanted = self._uses[slot] > 1 or slot in self.usual_names
+            wanted = wanted or (len(text.code) > _LONGEST_PART and slot not in self._plan.results)
+            simple = operation.name in ("number", "choose") or text.binding == _COMPARISON
+            if wanted and not simple:
+                name = self.usual_names.get(slot) or next(self._fresh)
+                self.lines.append(self._syntax.define.format(name, text.code))
+                text = _Text(name)
+            self._texts[slot] = text
+        return self._texts[slot]
+
+    def _write(self, operation: Operation) -> _Text:
+        name, slots, detail = operation
+        operands = [self.text(slot) for slot in slots]
+        if name == "number":
+            digits = str(detail) if detail.is_Integer else repr(float(detail))
+            return _Text(digits, _PRODUCT if detail < 0 else _ATOM)
+        if name == "choose":
+            return self._choice(operands[0].code, [x.within(_ATOM) for x in operands[1:]], detail)
+        if name == "negative":
+            signed = operands[0].code.startswith("-")
+            return _Text("-" + operands[0].within(_ATOM if signed else _PRODUCT), _PRODUCT)
+        if name in _BINDING:
+            binding, (left, right) = _BINDING[name], operands
+            return _Text(f"{left.within(binding)} {name} {right.within(binding + 1)}", binding)
+        function = self._helper(detail) if name == "call" else self._syntax.library(name)
+        return _Text(f"{function}({', '.join(operand.code for operand in operands)})")
+
+    def _choice(self, condition: str, arguments: list[str], plans: Sequence[Plan]) -> _Text:
+        name, branches = next(self._fresh), []
+        for plan in plans:
+            block = _Block(plan, arguments, self._syntax, self._helpers, self._fresh)
+            value = block.text(plan.results[0]).code
+            branches.append([*block.lines, self._syntax.assign.format(name, value)])
+        self.lines += [*self._syntax.declare(name), *self._syntax.branch(condition, *branches)]
+        return _Text(name)
+
+    def _helper(self, kernel: type[Kernel]) -> str:
+        name = self._syntax.private.format(kernel.__name__)
+        if kernel not in self._helpers:
+            plan, arguments = kernel_plan(kernel), [symbol.name for symbol in kernel.variables]
+            block = _Block(
+                plan, arguments, self._syntax, self._helpers, (f"a{n}" for n in count(1))
+            )
+            value = block.text(plan.results[0]).code
+            body = [*block.lines, *self._syntax.result([value], ())]
+            self._helpers[kernel] = self._syntax.helper(name, arguments, body)
+        return name

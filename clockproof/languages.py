@@ -1,0 +1,141 @@
+"""How Python, C and R spell the few statements that printed code needs."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from itertools import product
+from typing import TypeAlias
+
+Lines: TypeAlias = list[str]
+Labels: TypeAlias = tuple[tuple[str, ...], ...]
+
+
+def _indented(lines: Lines) -> Lines:
+    return [f"    {line}" for line in lines]
+
+
+class Language(ABC):
+    comment = "#"
+    define = assign = "{} = {}"
+    private = "{}"
+    infinity: str
+
+    @abstractmethod
+    def library(self, function: str) -> str: ...
+
+    @abstractmethod
+    def function(
+        self, name: str, arguments: Sequence[str], body: Lines, labels: Labels
+    ) -> Lines: ...
+
+    @abstractmethod
+    def result(self, values: Sequence[str], labels: Labels) -> Lines:
+        """The statements that hand back the components, given in row order."""
+
+    def file(self, functions: Sequence[Lines]) -> str:
+        return "\n\n".join(map("\n".join, functions))
+
+    def helper(self, name: str, arguments: Sequence[str], body: Lines) -> Lines:
+        return self.function(name, arguments, body, ())
+
+    def as_double(self, name: str) -> Lines:
+        """What keeps a caller's fixed-width integer from overflowing."""
+        return []
+
+    def declare(self, name: str) -> Lines:
+        return []
+
+    def branch(self, condition: str, then: Lines, otherwise: Lines) -> Lines:
+        rest = ["} else {", *_indented(otherwise)] if otherwise else []
+        return [f"if ({condition}) {{", *_indented(then), *rest, "}"]
+
+
+class Python(Language):
+    private = "_{}"
+    infinity = "math.inf"
+
+    def library(self, function: str) -> str:
+        return "abs" if function == "Abs" else f"math.{function}"
+
+    def function(self, name: str, arguments: Sequence[str], body: Lines, labels: Labels) -> Lines:
+        return [f"def {name}({', '.join(arguments)}):", *_indented(body)]
+
+    def result(self, values: Sequence[str], labels: Labels) -> Lines:
+        if not labels:
+            return [f"return {values[0]}"]
+        lines = [f"{value}," for value in values]
+        if len(labels) == 2:
+            width = len(labels[1])
+            rows = [lines[start : start + width] for start in range(0, len(lines), width)]
+            lines = [line for row in rows for line in ["[", *_indented(row), "],"]]
+        return ["return [", *_indented(lines), "]"]
+
+    def file(self, functions: Sequence[Lines]) -> str:
+        return "\n\n\n".join(["import math", *map("\n".join, functions)])
+
+    def as_double(self, name: str) -> Lines:
+        return [f"{name} = float({name})"]
+
+    def branch(self, condition: str, then: Lines, otherwise: Lines) -> Lines:
+        rest = ["else:", *_indented(otherwise)] if otherwise else []
+        return [f"if {condition}:", *_indented(then), *rest]
+
+
+class C(Language):
+    comment = "//"
+    define, assign = "double {} = {};", "{} = {};"
+    infinity = "INFINITY"
+
+    def library(self, function: str) -> str:
+        return "fabs" if function == "Abs" else function
+
+    def function(self, name: str, arguments: Sequence[str], body: Lines, labels: Labels) -> Lines:
+        typed = [f"double {argument}" for argument in arguments]
+        if labels:
+            typed.append("double result" + "".join(f"[{len(axis)}]" for axis in labels))
+        head = f"{'void' if labels else 'double'} {name}({', '.join(typed) or 'void'})"
+        return [head, "{", *_indented(body), "}"]
+
+    def helper(self, name: str, arguments: Sequence[str], body: Lines) -> Lines:
+        head, *rest = super().helper(name, arguments, body)
+        return [f"static {head}", *rest]
+
+    def result(self, values: Sequence[str], labels: Labels) -> Lines:
+        if not labels:
+            return [f"return {values[0]};"]
+        places = product(*([f"[{index}]" for index in range(len(axis))] for axis in labels))
+        pairs = zip(places, values, strict=True)
+        return [*(f"result{''.join(place)} = {value};" for place, value in pairs), "return;"]
+
+    def file(self, functions: Sequence[Lines]) -> str:
+        return super().file([["#include <math.h>"], *functions])
+
+    def declare(self, name: str) -> Lines:
+        return [f"double {name};"]
+
+
+class R(Language):
+    define = assign = "{} <- {}"
+    private = ".{}"
+    infinity = "Inf"
+
+    def library(self, function: str) -> str:
+        return {"Abs": "abs", "pow": "`^`"}.get(function, function)
+
+    def function(self, name: str, arguments: Sequence[str], body: Lines, labels: Labels) -> Lines:
+        return [f"{name} <- function({', '.join(arguments)}) {{", *_indented(body), "}"]
+
+    def result(self, values: Sequence[str], labels: Labels) -> Lines:
+        if not labels:
+            return [f"return({values[0]})"]
+        lines = _indented([*(f"{value}," for value in values[:-1]), values[-1]])
+        names = ", ".join("c({})".format(", ".join(f'"{x}"' for x in axis)) for axis in labels)
+        if len(labels) == 1:
+            return ["return(structure(c(", *lines, f"), names = {names}))"]
+        shape = f"nrow = {len(labels[0])}, byrow = TRUE, dimnames = list({names})"
+        return ["return(matrix(c(", *lines, f"), {shape}))"]
+
+    def as_double(self, name: str) -> Lines:
+        return [f"{name} <- as.double({name})"]
+
+
+LANGUAGES: dict[str, Language] = {"python": Python(), "c": C(), "r": R()}
