@@ -1,77 +1,149 @@
-"""Reading a formula as it was written, without executing it."""
+"""Reading a formula as it was written, in LaTeX, program text or Unicode, without executing it.
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from fractions import Fraction
-from functools import cache
-
-import lark
-import sympy as sp
-
-from clockproof.derivations import notation
-from clockproof.derivations.errors import InputError
-from clockproof.reading.tree import Constant, Operation, Tree, Variable
-
-_GRAMMAR = r"""
-?start: term | term (("+" term) | minus)+ -> add
-minus: "-" term -> negate
-?term: signed | signed (("*" signed) | over)+ -> multiply
-over: "/" signed -> invert
-?signed: run | "-" signed -> negate
-?run: power | power power+ -> multiply
-?power: atom | atom ("^" | "**") exponent -> power
-?exponent: power | "-" exponent -> negate
-?atom: NUMBER | NAME | "(" start ")" | FUNCTION "(" start ("," start)* ")" -> call
-FUNCTION.2: /(ln|log1p|log|expm1|exp|sqrt|abs|binomial|LnGamma)(?=\()/
-NAME: /[A-Za-z]\w*/
-NUMBER: /(\d+\.?\d*|\.\d+)(e-?\d{1,3})?/
-%ignore /\s+/
+`cleaning` removes markup, `statements` finds the formula and its definitions, `lexing` and
+`parsing` make trees of them, and `definitions` ties the names together.
 """
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from numbers import Number
+
+from clockproof.derivations.errors import InputError, excerpt
+from clockproof.derivations.notation.boxes import Name
+from clockproof.derivations.notation.plain import Plain
+from clockproof.derivations.notation.typeset import Latex
+from clockproof.reading.cleaning import clean
+from clockproof.reading.definitions import Definition, link, names_in, reached, settle
+from clockproof.reading.names import WORD, Vocabulary
+from clockproof.reading.source import Notation
+from clockproof.reading.statements import Statement, formula_of, statements
+from clockproof.reading.tree import Tree
+from clockproof.reading.writing import laid_out, write
+
+__all__ = ["Reading", "read", "write"]
+
+MOST_CHARACTERS = 100_000  # in a formula and its definitions together
+MOST_DEFINITIONS = 500
 
 
 @dataclass(frozen=True)
 class Reading:
+    """`definitions` holds those that the tree needs, each using only the ones before it."""
+
     tree: Tree
     definitions: dict[str, Tree]
-    notation: str
-    source: str
+    notation: Notation
 
     def text(self) -> str:
-        return self.source
+        """How the formula was read, with every product and bracket written out."""
+        return self._written(Plain(), ", where ", ", ")
 
     def latex(self) -> str:
-        return self.source
+        trees = (self.tree, *self.definitions.values())
+        style = Latex.among(name for tree in trees for name in names_in(tree))
+        return self._written(style, r", \quad \text{where } ", r", \quad ")
 
-
-@cache
-def _parser() -> lark.Lark:
-    return lark.Lark(_GRAMMAR, parser="lalr")
-
-
-def _tree(text: str, names: list[str]) -> Tree:
-    def build(node):
-        if isinstance(node, lark.Token):
-            if node.type == "NUMBER":
-                return Constant(Fraction(str(node)), str(node))
-            if node not in names:
-                raise InputError(f"unknown name {node}; use {', '.join(names)}, or --let")
-            return Variable(str(node))
-        if node.data == "call":
-            name = {"ln": "log", "LnGamma": "loggamma"}.get(node.children[0], str(node.children[0]))
-            return Operation(name, tuple(map(build, node.children[1:])))
-        return Operation(str(node.data), tuple(map(build, node.children)))
-
-    try:
-        return build(_parser().parse(text.split("=")[-1].rstrip("; ")))
-    except (lark.LarkError, RecursionError):
-        raise InputError("cannot read the formula") from None
+    def _written(self, style: Plain | Latex, where: str, comma: str) -> str:
+        clauses = [
+            f"{style.write(Name(name))} = {style.write(laid_out(tree))}"
+            for name, tree in self.definitions.items()
+        ]
+        return style.write(laid_out(self.tree)) + (where + comma.join(clauses) if clauses else "")
 
 
 def read(text: str, names: Iterable[str], let: Mapping[str, str] | None = None) -> Reading:
-    known = [*names, *(let or {})]
-    definitions = {name: _tree(meaning, known) for name, meaning in (let or {}).items()}
-    return Reading(_tree(text, known), definitions, "text", text)
+    """Read a formula in the declared `names`. `let` maps the author's own names to formulas."""
+    meanings = _meanings({} if let is None else let)
+    if len(text) + sum(len(a) + len(b) for a, b in meanings.items()) > MOST_CHARACTERS:
+        raise InputError(f"the formula is longer than the limit of {MOST_CHARACTERS:,} characters")
+    source = clean(text)
+    found = statements(source)
+    if len(found) + len(meanings) > MOST_DEFINITIONS:
+        raise InputError(f"the formula has more than the limit of {MOST_DEFINITIONS} definitions")
+    clauses = [statement for statement in found if statement.role == "clause"]
+    body = [statement for statement in found if statement.role != "clause"]
+    if not body:
+        raise InputError("the formula is empty")
+    declared = list(names)
+    try:
+        tree, definitions = _assemble(body, clauses, meanings, declared)
+    except InputError:
+        # A paper may define its names after the formula, without the word "where".
+        if len(body) > 1 and not source.is_program:
+            with suppress(InputError):
+                after = _assemble(body[:1], body[1:] + clauses, meanings, declared)
+                return Reading(*after, source.notation)
+        raise
+    return Reading(tree, definitions, source.notation)
 
 
-def write(expression: sp.Basic, style: str) -> str:
-    return notation.latex(expression) if style == "latex" else notation.text(expression)
+def _meanings(let: object) -> dict[str, str]:
+    if not isinstance(let, Mapping):
+        raise InputError(f"let must map names to formulas, as in {{'L': 'N'}}, not {excerpt(let)}")
+    for name, meaning in let.items():
+        if not (isinstance(name, str) and isinstance(meaning, str | Number)):
+            raise InputError(f"let must map names to formulas, not {excerpt({name: meaning})}")
+    return {name: str(meaning) for name, meaning in let.items()}
+
+
+def _assemble(
+    body: list[Statement], clauses: list[Statement], let: dict[str, str], declared: Collection[str]
+) -> tuple[Tree, dict[str, Tree]]:
+    """The last statement of the body is the formula. Each sees the assignments before it."""
+    vocabulary = Vocabulary(declared)
+    own = [vocabulary.declare(_let_name(name)) for name in let]
+    named = [vocabulary.declare(_defined(x, body[-1])) for x in (*clauses, *body[:-1])]
+    made = []
+    for name, meaning in zip(own, let.values(), strict=True):
+        with _within(name):
+            made.append(Definition(name, formula_of(_single(meaning), vocabulary)))
+    written = {
+        Definition(name, formula_of(statement, vocabulary)): statement
+        for name, statement in zip(named, (*clauses, *body[:-1]), strict=True)
+    }
+    made += written
+    scope = link(made[: len(let) + len(clauses)], declared)
+    for assignment in made[len(let) + len(clauses) :]:
+        scope[assignment.name] = assignment.look_in(scope)
+    main = Definition("", formula_of(body[-1], vocabulary)).look_in(scope)
+    needed = reached(main)
+    for definition, statement in written.items():
+        if definition not in needed and statement.role == "plain" and body[-1].role != "result":
+            raise _several(statement, body[-1])
+    return settle(main, made, declared)
+
+
+def _let_name(name: str) -> str:
+    word = clean(name).text.strip()
+    if not WORD.fullmatch(word):
+        raise InputError(f"let needs a name such as L, w_1 or \\hat p, not {excerpt(name) or 'nothing'}")
+    return word
+
+
+def _defined(statement: Statement, main: Statement) -> str:
+    if statement.name is not None:
+        return statement.name
+    if statement.role == "clause":
+        raise statement.sides[0].fault(0, "expected a definition such as r = 0.98")
+    raise _several(statement, main)
+
+
+def _several(one: Statement, other: Statement) -> InputError:
+    first, second = (excerpt(x.sides[-1].written(0, len(x.sides[-1].text))) for x in (one, other))
+    return other.sides[0].ambiguity(0, first, second, "give one formula at a time")
+
+
+def _single(meaning: str) -> Statement:
+    found = statements(clean(meaning))
+    if len(found) != 1:
+        raise _several(*found[:2]) if found else InputError("the formula is empty")
+    return found[0]
+
+
+@contextmanager
+def _within(name: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"in the definition of {excerpt(name)}: {error}") from None

@@ -1,26 +1,30 @@
-"""Formulas in writing."""
+"""Formulas in writing, as an author would set them.
 
-from typing import TYPE_CHECKING
+`arranging` lays a SymPy expression out in boxes, with the signs and the order that `ordering`
+chooses. `plain` and `typeset` print boxes; `display` prints whole results and derivations.
+"""
 
 import sympy as sp
 
-if TYPE_CHECKING:
-    from clockproof.derivations.formula import Formula
+from clockproof.derivations.notation.arranging import arrange
+from clockproof.derivations.notation.display import latex_of
+from clockproof.derivations.notation.plain import Plain, Pretty
+from clockproof.derivations.notation.prose import latex_text
+from clockproof.derivations.notation.typeset import Latex
+
+__all__ = ["latex", "latex_of", "latex_text", "pretty", "text"]
 
 
 def text(expression: sp.Basic) -> str:
     """Plain text that `check` reads back."""
-    return str(sp.sstr(expression)).replace("**", "^").replace("log(", "ln(")
+    return Plain().write(arrange(expression))
+
+
+def pretty(expression: sp.Basic) -> str:
+    """One line of Unicode, for a terminal."""
+    return Pretty().write(arrange(expression))
 
 
 def latex(expression: sp.Basic) -> str:
-    return str(sp.latex(expression, ln_notation=True))
-
-
-def latex_of(formula: "Formula", steps: bool = False) -> str:
-    shown = formula.steps if steps else formula.steps[-1:]
-    return r" \\ ".join(latex(step.equation) for step in shown)
-
-
-def latex_text(words: str) -> str:
-    return "".join(c if c.isascii() and c not in "\\{}$&#^_~%" else " " for c in words)
+    names = [str(symbol) for symbol in expression.free_symbols]
+    return Latex.among(names).write(arrange(expression))

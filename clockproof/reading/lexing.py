@@ -1,0 +1,165 @@
+"""Cleaned text as tokens, given the names that are known."""
+
+import re
+from collections.abc import Iterator
+
+from lark import Token
+
+from clockproof.derivations.errors import excerpt
+from clockproof.reading.functions import FUNCTIONS
+from clockproof.reading.names import LETTER, WORD, Vocabulary
+from clockproof.reading.source import Source
+
+_NUMBER = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
+_COMMAND = re.compile(r"\\(?:[A-Za-z]+|.)?")
+_PREFIXED = re.compile(r"\\[A-Za-z0-9]*")
+_LETTER = re.compile(LETTER)
+
+_KINDS = {
+    "SIGN": "+ -",
+    "TIMES": "*",
+    "DIVIDE": "/",
+    "POWER": "^ **",
+    "BANG": "!",
+    "COMMA": ",",
+    "SUB": "_",
+    "OPEN": "( [ { ⦃ ⟨",
+    "CLOSE": ") ] } ⦄ ⟩",
+    "FRAC": r"\frac \tfrac \dfrac \cfrac \nicefrac \sfrac",
+    "BINOM": r"\binom \tbinom \dbinom",
+    "OVER": r"\over",
+    "CHOOSE": r"\choose",
+    "SQRT": r"\sqrt",
+}
+_KIND = {sign: kind for kind, signs in _KINDS.items() for sign in signs.split()}
+_TEX_ARGUMENTS = {"FRAC": 2, "BINOM": 2, "ROOT": 2, "SQRT": 1, "POWER": 1, "SUB": 1}
+_OPERAND_ENDS = ("NUMBER", "NAME", "CONSTANT", "CLOSE", "BANG")
+_ADVICE = {
+    "%": "neither a percentage nor a remainder is read; write 1% as 1/100",
+    "\\%": "a percentage is not read; write 1% as 1/100",
+    **dict.fromkeys(
+        r"< > ≤ ≥ \le \ge \leq \geq \ne \neq \in".split(), "leave out inequalities and conditions"
+    ),
+    **dict.fromkeys(r"± \pm \mp".split(), "check one sign at a time"),
+}
+
+
+class Lexer:
+    def __init__(self, source: Source, vocabulary: Vocabulary) -> None:
+        self.source, self.text, self.vocabulary = source, source.text, vocabulary
+        self.at = 0
+        self.last = ""
+        # In LaTeX an argument without braces is a single character: \frac12, x^2y.
+        self.wanted = 0
+        self.open: list[tuple[str, int]] = []
+
+    def tokens(self) -> Iterator[Token]:
+        while self.at < len(self.text):
+            if self.text[self.at].isspace():
+                self.at += 1
+                continue
+            for kind, value, length in self._next():
+                yield Token(kind, value, start_pos=self.at, end_pos=self.at + length)
+                self._count(kind, value)
+                self.at, self.last = self.at + length, kind
+
+    def _count(self, kind: str, value: str) -> None:
+        self.wanted = max(self.wanted - 1, 0)
+        if kind == "OPEN":
+            self.open.append((value, self.wanted))
+            self.wanted = 0
+        elif kind == "CLOSE" and self.open:
+            bracket, self.wanted = self.open.pop()
+            if (bracket == "|") != (value == "|"):
+                raise self.source.fault(self.at, "a | is never closed")
+        elif self.source.is_latex and value != "**":
+            self.wanted += _TEX_ARGUMENTS.get(kind, 0)
+
+    def _next(self) -> list[tuple[str, str, int]]:
+        """The next token, or the several that one word holds: kind, value and length."""
+        if number := _NUMBER.match(self.text, self.at):
+            digits = self._digit(number[0]) if self.wanted else self._number(number)
+            return [("NUMBER", digits, len(digits))]
+        if word := (_LETTER if self.wanted else WORD).match(self.text, self.at):
+            return self._word(word[0])
+        if self.text[self.at] == "\\":
+            return [self._command()]
+        return [self._sign()]
+
+    def _digit(self, number: str) -> str:
+        digits = re.match(r"[\d.]*\d", number)
+        if digits and len(digits[0]) > self.wanted:
+            whole = digits[0][self.wanted - 1 :]
+            advice = "TeX takes a single character where there are no braces"
+            raise self.source.ambiguity(self.at, f"{{{whole}}}", f"{{{whole[0]}}}{whole[1:]}", advice)
+        return number[0] if number[0] != "." else number
+
+    def _number(self, number: re.Match[str]) -> str:
+        after = self.text[number.end() : number.end() + 4]
+        if number[1] and after[:1].isalpha():
+            rest = f"{number[1][1:]}{after[0]}"
+            lost = f"{number[0].removesuffix(number[1])}*e^({rest})"
+            raise self.source.ambiguity(self.at, f"{number[0]}*{after[0]}", lost, "add * or ^")
+        if re.match(r"\{,\}\d", after) or (number[0] == "0" and re.match(r",\d", after)):
+            raise self.source.fault(number.end(), "a comma in a number", "use a decimal point")
+        return number[0]
+
+    def _word(self, word: str) -> list[tuple[str, str, int]]:
+        if word.startswith("log_") and not self.vocabulary.find(word):
+            return [("FUNCTION", "log", 3)]
+        at, tokens = self.at, []
+        for part in self.vocabulary.split(word, self.source, at):
+            if name := self.vocabulary.name(part, self.source, at):
+                self._refuse_call(part, at + len(part))
+                tokens.append(("NAME", name, len(part)))
+            else:
+                tokens.append(self._built_in(part, at, len(part)))
+            at += len(part)
+        return tokens
+
+    def _refuse_call(self, name: str, end: int) -> None:
+        if self.source.notation == "mathematica" and self.text.startswith("[", end):
+            raise self.source.ambiguity(end, f"{name} times the bracket", "a call", "use * and ( )")
+
+    def _built_in(self, word: str, at: int, length: int) -> tuple[str, str, int]:
+        if word.lower() in ("pi", "π"):
+            return "CONSTANT", "pi", length
+        if word.lower() == "e":
+            if self.source.notation == "unicode" and re.match(r"-\S", self.text[at + 1 : at + 3]):
+                rest = excerpt(self.text[at + 2 :])[:12]
+                advice = "superscripts are often lost in copying"
+                raise self.source.ambiguity(at, f"e^(-{rest}...)", f"e - {rest}...", advice)
+            return "CONSTANT", "e", length
+        if word == "LOG":
+            raise self.source.ambiguity(at, "ln", "log10, as in a spreadsheet", "write which")
+        return "FUNCTION", "gamma" if word == "Γ" else word.lower(), length
+
+    def _command(self) -> tuple[str, str, int]:
+        match = (_COMMAND if self.source.is_latex else _PREFIXED).match(self.text, self.at)
+        command = match[0] if match else ""
+        if command in _KIND and (self.source.is_latex or command == r"\frac"):
+            indexed = command == r"\sqrt" and self.text.startswith(("[", " ["), self.at + 5)
+            return "ROOT" if indexed else _KIND[command], command, len(command)
+        if command[1:].lower() in (*FUNCTIONS, "e", "pi"):
+            return self._built_in(command[1:], self.at, len(command))
+        written = excerpt(self.source.written(self.at, self.at + len(command)))
+        raise self.source.fault(self.at, f"cannot read {written}", _ADVICE.get(command, ""))
+
+    def _sign(self) -> tuple[str, str, int]:
+        sign = "**" if self.text.startswith("**", self.at) else self.text[self.at]
+        if sign == "|":
+            inside = bool(self.open) and self.open[-1][0] == "|"
+            return "CLOSE" if inside and self.last in _OPERAND_ENDS else "OPEN", sign, 1
+        if sign == "√":
+            return "FUNCTION", "sqrt", 1
+        if self.text.startswith("//", self.at):
+            advice = "write / to divide, and leave out comments"
+            raise self.source.ambiguity(self.at, "a division rounded down", "a comment", advice)
+        if sign == "^" and self.source.notation in ("math", "numpy", "c"):
+            language, power = ("C", "pow") if self.source.notation == "c" else ("Python", "**")
+            other = f"an exclusive or, as {language} has it"
+            raise self.source.ambiguity(self.at, "a power", other, f"write {power}")
+        if sign not in _KIND:
+            shown = sign if sign.isprintable() else f"U+{ord(sign):04X}"
+            raise self.source.fault(self.at, f"cannot read {shown}", _ADVICE.get(sign, ""))
+        return _KIND[sign], sign, len(sign)

@@ -1,0 +1,122 @@
+"""Which known names a run of letters stands for: π_A, piA and pi_A are one, and ik is two."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+
+from clockproof.derivations.errors import excerpt
+from clockproof.derivations.notation.letters import ACCENTS, GREEK
+from clockproof.reading.functions import FUNCTIONS, UNSUPPORTED
+from clockproof.reading.source import Source
+
+LETTER = r"[^\W\d_][\u0300-\u036f]*"
+_GLYPH = re.compile(rf"_\{{[^{{}}]*\}}|_?(?:{LETTER}|\d)|[_']")
+WORD = re.compile(rf"{LETTER}(?:{_GLYPH.pattern})*")
+
+_SPELLED = {letter: name for name, letter in GREEK.items()} | {"ℓ": "l"}
+_SPELLED |= dict.fromkeys("{} ,", "")
+_MARKS = {mark: name for name, mark in ACCENTS.items()}
+_SYNONYMS = dict.fromkeys(("lam", "lamb", "lambd", "lamda", "lmbda"), "lambda") | {"ell": "l"}
+_RUN_ON = ("ln", "log", "exp", "sqrt", "π", "Γ")
+_MOST_GLYPHS = 60
+
+
+def spelled(word: str) -> str:
+    """A name in ASCII, as far as it can be: π̂_{A} is pi_A_hat."""
+    letters = "".join(_SPELLED.get(c, c) for c in word if c not in _MARKS and c != "'")
+    return letters + "".join(f"_{_MARKS[c]}" for c in word if c in _MARKS) + "'" * word.count("'")
+
+
+def _key(word: str) -> str:
+    key = spelled(word).replace("_", "")
+    return _SYNONYMS.get(key, key)
+
+
+class Vocabulary:
+    """The names that a formula may use."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self.names: dict[str, None] = {}
+        self._by_key: dict[str, str] = {}
+        self._hats: dict[str, bool] = {}
+        for name in names:
+            self.names[name] = None
+            self._by_key.setdefault(_key(name), name)
+
+    def declare(self, word: str) -> str:
+        """Add a name, unless it is another spelling of a known one. Returns its spelling."""
+        name = self.find(word) or spelled(word)
+        self.names[name] = None
+        self._by_key.setdefault(_key(name), name)
+        return name
+
+    def find(self, word: str) -> str | None:
+        name = spelled(word)
+        return name if name in self.names else self._by_key.get(_key(word))
+
+    def name(self, word: str, source: Source, at: int) -> str | None:
+        """The known name. An estimate such as p̂ is taken for p, unless p itself is used too."""
+        plain = self.find(word)
+        name = plain or self._without_hat(word)
+        if name is not None and self._hats.setdefault(name, not plain) != (not plain):
+            advice = f"{name} appears with and without a hat; say what {name}_hat is with --let"
+            raise source.ambiguity(at, "one quantity", "two", advice)
+        return name
+
+    def _without_hat(self, word: str) -> str | None:
+        return self.find(_key(word).removesuffix("hat"))
+
+    def split(self, word: str, source: Source, at: int) -> list[str]:
+        """The word as a run of known names and functions, if there is just one such reading."""
+        whole = self.find(word) or self._without_hat(word)
+        if spelled(word) in self.names or (not whole and _is_built_in(word, source, at)):
+            return [word]
+        reserved = word in GREEK or word.lower() in UNSUPPORTED
+        ways = [] if source.is_program or reserved else self._ways(word, source, at)
+        ways = [[word], *ways] if whole else ways
+        if len(ways) > 1:
+            one, other = ("*".join(self.find(x) or spelled(x) for x in way) for way in ways[:2])
+            raise source.ambiguity(at, one, other, "add * or _")
+        if not ways:
+            raise self.unknown(word, source, at)
+        return ways[0]
+
+    def _ways(self, word: str, source: Source, at: int) -> list[list[str]]:
+        """Up to two ways to cut a word into several parts."""
+        cuts = [glyph.start() for glyph in _GLYPH.finditer(word)]
+        if len(cuts) > _MOST_GLYPHS:
+            return []
+        cuts = [cut for cut in cuts if word[cut].isalpha()] + [len(word)]
+        raised = source.text.startswith("^", at + len(word))
+
+        @cache
+        def after(start: int) -> list[list[str]]:
+            if start == len(word):
+                return [[]]
+            ways = []
+            for end in (cut for cut in cuts if start < cut and cut - start < len(word)):
+                part = word[start:end]
+                euler = part == "e" and end == len(word) and raised
+                if euler or part in _RUN_ON or self.find(part) or self._without_hat(part):
+                    ways += [[part, *rest] for rest in after(end) if part not in rest]
+            return ways[:2]
+
+        return after(0)
+
+    def unknown(self, word: str, source: Source, at: int) -> Exception:
+        if word.lower() in UNSUPPORTED:
+            return source.fault(at, f"the function {word} is not supported")
+        name = excerpt(spelled(word))
+        known = ", ".join(list(self.names)[:40]) + ", ..." * (len(self.names) > 40)
+        advice = f"the known names are {known or 'none'}; define others as in --let {name}=..."
+        if re.fullmatch(r"\w+\d", name) and self.find(name[:-1]):
+            advice = f"if a power was meant, write {name[:-1]}^{name[-1]}; {advice}"
+        return source.fault(at, f"unknown name {name}", advice)
+
+
+def _is_built_in(word: str, source: Source, at: int) -> bool:
+    if word == "E":
+        return source.notation == "mathematica" or source.text.startswith("^", at + 1)
+    # In LaTeX, pi without its backslash is two letters.
+    constant = word in ("e", "π", "Pi", "PI") or (word == "pi" and not source.is_latex)
+    return constant or word.lower() in FUNCTIONS or word == "Γ"
