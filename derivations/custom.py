@@ -48,9 +48,17 @@ class Chain:
         return expression == 0 or sp.expand(self.reduced(expression).as_numer_denom()[0]) == 0
 
     def tidy(self, expression: sp.Expr) -> sp.Expr:
-        """The expression factored, with the last frequency back wherever it is a factor."""
-        factored = sp.factor(self.reduced(expression))
-        return factored.xreplace({self.reduced(-x): -x for x in self.frequencies[-1:]})
+        """The expression factored, with the last frequency back wherever it is shorter so."""
+        factors = (x.as_base_exp() for x in sp.Mul.make_args(sp.factor(self.reduced(expression))))
+        return sp.Mul(*(self._homogeneous(base) ** power for base, power in factors))
+
+    def _homogeneous(self, factor: sp.Expr) -> sp.Expr:
+        """1 - pi_A - pi_G as pi_C + pi_T: what is free of frequencies is times their sum."""
+        if not factor.has(*self.frequencies):
+            return factor
+        free, rest = factor.as_independent(*self.frequencies, as_Add=True)
+        other = sp.expand(free * sum(self.frequencies) + rest)
+        return min(other, factor, key=lambda x: len(sp.Add.make_args(x)))
 
 
 @dataclass(frozen=True)

@@ -36,9 +36,8 @@ def balancing_weights(rates: Rows, is_zero: Callable[[sp.Expr], bool]) -> list[s
             continue
         weights[root], queue = sp.S.One, [root]
         for a in queue:
-            for b, (forth, back) in enumerate(
-                (rate, rates[b][a]) for b, rate in enumerate(rates[a])
-            ):
+            for b, forth in enumerate(rates[a]):
+                back = rates[b][a]
                 if (forth == 0) != (back == 0):
                     return None
                 if a == b or forth == 0:

@@ -105,7 +105,10 @@ class Formula:
 
     def __getitem__(self, label: str | tuple[str, ...]) -> "Formula":
         """One component as a formula of its own: `interval["upper"]`, `transition["A", "G"]`."""
-        wanted = ",".join(map(str, label)) if isinstance(label, tuple) else str(label)
+        parts = label if isinstance(label, tuple) else (label,)
+        if not all(isinstance(part, str) for part in parts):
+            raise InputError(f"a component of {self.name} is chosen by its name, in quotes")
+        wanted = ",".join(parts)
         known, key = self.component_labels, wanted.replace(" ", "")
         if key not in known:
             known, key = [name.lower() for name in known], key.lower()

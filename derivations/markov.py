@@ -39,7 +39,7 @@ def combined(found: Resolution, time: sp.Expr) -> sp.ImmutableMatrix:
     A generator that cannot be diagonalised adds terms in powers of t.
     """
     terms = [
-        sp.exp(value * time) * time**k / sp.factorial(k) * part
+        sp.exp(sp.factor_terms(value * time)) * time**k / sp.factorial(k) * part
         for value, parts in found.items()
         for k, part in enumerate(parts)
     ]

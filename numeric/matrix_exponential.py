@@ -22,7 +22,7 @@ _MOST_PRODUCTS = 50_000_000
 
 
 def exponential(generator: Rates, time: fmpq) -> list[Real]:
-    """The entries in row order, at the current precision. Where no path leads they are exactly 0."""
+    """The entries in row order, at the current precision; exactly 0 where no path leads."""
     size = len(generator)
     fastest = max(-generator[a][a] for a in range(size))
     reach = reachable(generator) if time > 0 else [frozenset([a]) for a in range(size)]

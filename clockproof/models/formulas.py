@@ -21,9 +21,10 @@ from clockproof.numeric.arithmetic import Real
 from clockproof.numeric.inputs import Point
 
 SECONDS = 10
+MOST_EIGENVALUES = 12
 PARTS = ("transition", "stationary", "generator")
 
-_MOST_STATES_TO_ELIMINATE = 8
+_FEW_STATES, _FEW_PARAMETERS = 8, 20
 _LONGEST_SUMMARY = 600
 _REVERSIBILITY = {
     True: "The chain is reversible.",
@@ -80,7 +81,7 @@ class Model:
     @cached_property
     def _equilibrium(self) -> Derivation:
         chain = self._chain
-        small = len(chain.states) <= _MOST_STATES_TO_ELIMINATE
+        small = len(chain.states) <= _FEW_STATES and len(chain.parameters) <= _FEW_PARAMETERS
         for eliminate in (True, False) if small else (False,):
             try:
                 found = worker.run(SECONDS, custom.equilibrium_of, chain, eliminate)
@@ -92,8 +93,11 @@ class Model:
     def _resolve(self) -> tuple[Resolution | None, str]:
         """The closed form's parts, or what stands in their way."""
         worker.start()
-        if not self._values.may_have_closed_form():
+        eigenvalues = self._values.count_eigenvalues()
+        if eigenvalues is None:
             return None, str(NoClosedForm())
+        if eigenvalues > MOST_EIGENVALUES:
+            return None, f"it would have {eigenvalues} exponentials, over {MOST_EIGENVALUES}"
         if self._chain.scaled and self._equilibrium.stationary is None:
             return None, "the mean rate has none"
         try:
@@ -158,7 +162,7 @@ class Model:
         if len(self._chain.classes) > 1:
             return [f"There is no single stationary distribution: {self._apart()}.", reversibility]
         summary = f"given by {self.name}.stationary"
-        if shares and len(shares) <= _MOST_STATES_TO_ELIMINATE:
+        if shares and len(shares) <= _FEW_STATES:
             listed = "; ".join(f"{a}: {text(x)}" for a, x in zip(self.states, shares, strict=True))
             summary = listed if len(listed) <= _LONGEST_SUMMARY else summary
         return [f"The stationary distribution is {summary}.", reversibility]

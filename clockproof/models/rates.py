@@ -46,6 +46,10 @@ def rate_of(entry: object, symbols: Mapping[str, sp.Symbol]) -> Rate:
         return _built(Constant(number, ""), symbols)
     if not isinstance(entry, str | sp.Expr):
         raise InputError(f"a rate is a number or a formula in quotes, not {excerpt(repr(entry))}")
+    if isinstance(entry, sp.Expr):
+        # A double counts as the decimal that Python prints, which SymPy would cut to 15 digits.
+        doubles = (x for x in entry.atoms(sp.Float) if x == sp.Float(float(x)))
+        entry = entry.xreplace({x: sp.Rational(repr(float(x))) for x in doubles})
     try:
         text = str(entry)
     except ValueError:

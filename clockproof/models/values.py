@@ -49,18 +49,21 @@ class Values:
             time /= mean
         return matrix_exponential.exponential(rates, time)
 
-    def may_have_closed_form(self) -> bool:
-        """False is a proof that the eigenvalues are not rational functions of the parameters.
+    def count_eigenvalues(self) -> int | None:
+        """How many are distinct; None proves that they are not all rational in the parameters.
 
         If they were, the characteristic polynomial would split at any point, modulo any prime.
         """
         rates = self._rates(generic_point(self._chain.parameters, self._chain.frequencies))
+        distinct = 0
         for prime in _PRIMES:
             if all(rate.q % prime for row in rates for rate in row):
-                roots = nmod_mat([[_residue(x, prime) for x in row] for row in rates], prime)
-                if sum(times for _, times in roots.charpoly().roots()) < len(rates):
-                    return False
-        return True
+                matrix = nmod_mat([[_residue(x, prime) for x in row] for row in rates], prime)
+                roots = matrix.charpoly().roots()
+                if sum(times for _, times in roots) < len(rates):
+                    return None
+                distinct = max(distinct, len(roots))
+        return distinct
 
     def _rates(self, inputs: Mapping[str, Real]) -> list[list[fmpq]]:
         size = len(self._chain.states)

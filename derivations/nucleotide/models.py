@@ -25,6 +25,7 @@ class Model:
     factors: by pair, such as "AG"; 1 for a pair that is not listed.
     observed: each counted proportion, with its pairs. Empty if no distance has a closed form.
     needs: what keeps the chain moving, and its formulas defined, when a frequency is zero.
+    splits: ratios whose zeros together cut the chain in two, so that decays cancel exactly.
     """
 
     name: str
@@ -34,6 +35,7 @@ class Model:
     factors: Mapping[str, sp.Expr] = field(default_factory=dict)
     ratios: tuple[Parameter, ...] = ()
     needs: tuple[sp.Rel, ...] = ()
+    splits: tuple[sp.Symbol, ...] = ()
     conventions: tuple[str, ...] = ()
 
     @property
@@ -80,6 +82,7 @@ K81 = Model(
         _ratio(kappa_P, "rate of A↔G and C↔T over that of A↔C and G↔T"),
         _ratio(kappa_Q, "rate of A↔T and C↔G over that of A↔C and G↔T"),
     ),
+    splits=(kappa_P, kappa_Q),
     conventions=(
         "kappa_P (A↔G, C↔T) and kappa_Q (A↔T, C↔G) are ratios of rates, each to the rate of A↔C "
         f"and G↔T; kappa_Q = 1 is K80. {_COUNTS}kappa_P/(kappa_Q + 1).",

@@ -48,6 +48,7 @@ class ModelTopic:
             labels=(STATES, STATES),
             conventions=(*self._conventions, _ORDER),
             abbreviate=derivation.transition_names,
+            removable=model.splits,
         )
         if model.observed:
             self._add_estimator()
