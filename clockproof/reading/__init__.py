@@ -4,6 +4,7 @@
 `parsing` make trees of them, and `definitions` ties the names together.
 """
 
+import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -17,14 +18,15 @@ from clockproof.reading.cleaning import clean
 from clockproof.reading.definitions import Definition, link, names_in, reached, settle
 from clockproof.reading.names import WORD, Vocabulary
 from clockproof.reading.source import Notation
-from clockproof.reading.statements import Statement, formula_of, statements
+from clockproof.reading.statements import Statement, formula_of, formulas_of, statements
 from clockproof.reading.tree import Tree
 from clockproof.reading.writing import laid_out, write
 
-__all__ = ["Reading", "read", "write"]
+__all__ = ["Reading", "read", "read_sides", "write"]
 
 MOST_CHARACTERS = 100_000  # in a formula and its definitions together
 MOST_DEFINITIONS = 500
+MOST_SIDES = 20
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,17 @@ class Reading:
 
 def read(text: str, names: Iterable[str], let: Mapping[str, str] | None = None) -> Reading:
     """Read a formula in the declared `names`. `let` maps the author's own names to formulas."""
+    *others, reading = read_sides(text, names, let)
+    if others:
+        one, other = excerpt(others[-1].text()), excerpt(reading.text())
+        raise InputError(f"the formula is ambiguous: it could be {one} or {other}; give one side")
+    return reading
+
+
+def read_sides(
+    text: str, names: Iterable[str], let: Mapping[str, str] | None = None
+) -> list[Reading]:
+    """As `read`, for a chain such as V = a = b: one reading for each side that is a formula."""
     meanings = _meanings({} if let is None else let)
     if len(text) + sum(len(a) + len(b) for a, b in meanings.items()) > MOST_CHARACTERS:
         raise InputError(f"the formula is longer than the limit of {MOST_CHARACTERS:,} characters")
@@ -61,21 +74,21 @@ def read(text: str, names: Iterable[str], let: Mapping[str, str] | None = None) 
     found = statements(source)
     if len(found) + len(meanings) > MOST_DEFINITIONS:
         raise InputError(f"the formula has more than the limit of {MOST_DEFINITIONS} definitions")
+    if any(len(statement.sides) > MOST_SIDES for statement in found):
+        raise InputError(f"an equation has more than the limit of {MOST_SIDES} sides")
     clauses = [statement for statement in found if statement.role == "clause"]
     body = [statement for statement in found if statement.role != "clause"]
     if not body:
         raise InputError("the formula is empty")
     declared = list(names)
     try:
-        tree, definitions = _assemble(body, clauses, meanings, declared)
+        return _assemble(body, clauses, meanings, declared)
     except InputError:
         # A paper may define its names after the formula, without the word "where".
         if len(body) > 1 and not source.is_program:
             with suppress(InputError):
-                after = _assemble(body[:1], body[1:] + clauses, meanings, declared)
-                return Reading(*after, source.notation)
+                return _assemble(body[:1], body[1:] + clauses, meanings, declared)
         raise
-    return Reading(tree, definitions, source.notation)
 
 
 def _meanings(let: object) -> dict[str, str]:
@@ -89,7 +102,7 @@ def _meanings(let: object) -> dict[str, str]:
 
 def _assemble(
     body: list[Statement], clauses: list[Statement], let: dict[str, str], declared: Collection[str]
-) -> tuple[Tree, dict[str, Tree]]:
+) -> list[Reading]:
     """The last statement of the body is the formula. Each sees the assignments before it."""
     vocabulary = Vocabulary(declared)
     own = [vocabulary.declare(_let_name(name)) for name in let]
@@ -106,12 +119,12 @@ def _assemble(
     scope = link(made[: len(let) + len(clauses)], declared)
     for assignment in made[len(let) + len(clauses) :]:
         scope[assignment.name] = assignment.look_in(scope)
-    main = Definition("", formula_of(body[-1], vocabulary)).look_in(scope)
-    needed = reached(main)
+    mains = [Definition("", tree).look_in(scope) for tree in formulas_of(body[-1], vocabulary)]
+    needed = set().union(*map(reached, mains))
     for definition, statement in written.items():
         if definition not in needed and statement.role == "plain" and body[-1].role != "result":
             raise _several(statement, body[-1])
-    return settle(main, made, declared)
+    return [Reading(*settle(main, made, declared), body[-1].sides[0].notation) for main in mains]
 
 
 def _let_name(name: str) -> str:
@@ -130,6 +143,8 @@ def _defined(statement: Statement, main: Statement) -> str:
 
 
 def _several(one: Statement, other: Statement) -> InputError:
+    if condition := re.search(r"[<>≤≥]|\\(le|ge|leq|geq|in)\b", other.sides[0].text):
+        return other.sides[0].fault(condition.start(), "a condition", "leave it out")
     first, second = (excerpt(x.sides[-1].written(0, len(x.sides[-1].text))) for x in (one, other))
     return other.sides[0].ambiguity(0, first, second, "give one formula at a time")
 

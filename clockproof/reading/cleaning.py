@@ -63,7 +63,8 @@ _ENVIRONMENTS = r"equation|align|aligned|eqnarray|gather|gathered|multline|split
 def clean(text: str) -> Source:
     source = Source.of(text).sub(r"\r\n?", "\n").sub(r"```\w*|`|\A\s*(>>>|>) ", " ")
     source = source.sub(r"(?<!\\)\\\n", " ").sub(r"(?<!\\)#.*", "")
-    source = source.sub(r"(?s)/\*.{0,2000}?\*/|\(\*.{0,2000}?\*\)", " ")
+    comment = r"(?s)/\*.*?(\*/|\Z)|\(\*.*?(\*\)|\Z)"
+    source = source.sub(comment, lambda match: " " if match[1] or match[2] else match[0])
     source = source.sub(r"(?m)(?:^|(?<=[;{]))[ \t]{0,99}//.*", "")
     notation = next((name for name, sign in _SIGNS if re.search(sign, source.text)), "text")
     source = _plain_characters(replace(source, notation=notation))

@@ -93,26 +93,33 @@ def _runs_on(
     return source.is_latex and next_mark != "="
 
 
+def formulas_of(statement: Statement, vocabulary: Vocabulary) -> list[Tree]:
+    """The sides that are formulas, as opposed to those that only name the quantity."""
+    *sides, last = statement.sides
+    if sides and not _LABEL.fullmatch(sides[0].text) and _is_label(last, vocabulary):
+        with suppress(InputError):  # the name stands on the right
+            return [parse(side, vocabulary) for side in sides]
+    trees = []
+    for place, side in enumerate(sides):
+        if place == 0 and not _LABEL.fullmatch(side.text):
+            with suppress(InputError):  # a left-hand side may be in any notation
+                trees.append(parse(side, vocabulary))
+        elif place > 0 and not (_is_label(side, vocabulary) or vocabulary.find(side.text)):
+            trees.append(parse(side, vocabulary))
+    return [*trees, parse(last, vocabulary)]
+
+
+def _is_label(side: Source, vocabulary: Vocabulary) -> bool:
+    """Whether a side looks like Var(t), and cannot be read as a product such as N(k)."""
+    with suppress(InputError):
+        parse(side, vocabulary)
+        return False
+    return bool(_LABEL.fullmatch(side.text))
+
+
 def formula_of(statement: Statement, vocabulary: Vocabulary) -> Tree:
-    """The last side. Those before it may only name the quantity, not be formulas themselves."""
-    sides = statement.sides
-    if len(sides) > 1 and _LABEL.fullmatch(sides[-1].text) and not _LABEL.fullmatch(sides[0].text):
-        try:
-            parse(sides[-1], vocabulary)
-        except InputError:
-            with suppress(InputError):
-                parse(sides[0], vocabulary)
-                sides = sides[::-1]
-    tree = parse(sides[-1], vocabulary)
-    for place, side in enumerate(sides[:-1]):
-        labels = _LABEL.fullmatch(side.text)
-        if WORD.fullmatch(side.text) and vocabulary.find(side.text) or (labels and place == 0):
-            continue
-        try:
-            other = parse(side, vocabulary)
-        except InputError:
-            if labels or place == 0:
-                continue
-            raise
-        raise side.ambiguity(0, writing.text(other), writing.text(tree), "check one side at a time")
+    *others, tree = formulas_of(statement, vocabulary)
+    if others:
+        one, other = writing.text(others[-1]), writing.text(tree)
+        raise statement.sides[-1].ambiguity(0, one, other, "give one side at a time")
     return tree

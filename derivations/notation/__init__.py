@@ -7,12 +7,12 @@ chooses. `plain` and `typeset` print boxes; `display` prints whole results and d
 import sympy as sp
 
 from clockproof.derivations.notation.arranging import arrange
-from clockproof.derivations.notation.display import latex_of
+from clockproof.derivations.notation.display import latex_of, latex_steps
 from clockproof.derivations.notation.plain import Plain, Pretty
 from clockproof.derivations.notation.prose import latex_text
 from clockproof.derivations.notation.typeset import Latex
 
-__all__ = ["latex", "latex_of", "latex_text", "pretty", "text"]
+__all__ = ["latex", "latex_of", "latex_steps", "latex_text", "pretty", "text"]
 
 
 def text(expression: sp.Basic) -> str:

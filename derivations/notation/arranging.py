@@ -1,6 +1,7 @@
 """From a SymPy expression to the boxes that every notation prints."""
 
 from collections import defaultdict
+from decimal import Decimal
 
 import sympy as sp
 
@@ -112,31 +113,43 @@ def _fraction(number: sp.Rational, powers: list[tuple[sp.Expr, sp.Expr]]) -> Box
         if base.is_Integer and exponent == sp.S.Half and number.q % base == 0:
             number, exponent, sinks = number * base, -exponent, True  # √2/2 is 1/√2
         (below if sinks else above).append((base, -exponent if sinks else exponent))
-    # A logarithm or an integral stands beside a plain fraction, not on top of it.
-    plain = not any(is_transcendental(base) or not x.is_Rational for base, x in below)
-    beside = [x for x in above if plain and (below or number.q > 1) and _is_bulky(x[0])]
-    top = _factors(number.p, [power for power in above if power not in beside])
-    fraction = boxes.ratio(top, _factors(number.q, below))
+    # A logarithm or an integral stands beside a small fraction, not on top of it.
+    beside = [power for power in above if _is_bulky(power[0], bool(below))]
+    top = [power for power in above if power not in beside]
+    small = not any(is_transcendental(base) or not x.is_Rational for base, x in top + below)
+    if not (small and (below or number.q > 1)):
+        top, beside = above, []
+    fraction = boxes.ratio(_factors(number.p, top), _factors(number.q, below))
     return boxes.product([fraction, *_factors(1, beside)])
 
 
-def _is_bulky(base: sp.Expr) -> bool:
+def _is_bulky(base: sp.Expr, over_symbols: bool) -> bool:
     if isinstance(base, sp.log | sp.exp) or base.has(sp.Sum, sp.Integral, sp.Derivative):
         return True
     factors = (factor for term in base.args for factor in sp.Mul.make_args(term))
     return bool(base.is_Add) and any(
-        (x.is_Rational and x.q > 1) or (x.is_Pow and x.exp.is_Rational and x.exp < 0)
+        (x.is_Rational and x.q > 1)
+        or (x.is_Pow and x.exp.is_Rational and x.exp < 0)
+        or (not over_symbols and is_transcendental(x))
         for x in factors
     )
 
 
 def _factors(whole: int, powers: list[tuple[sp.Expr, sp.Expr]]) -> list[Box]:
     roots = [base for base, exponent in powers if exponent == sp.S.Half and base.is_positive]
-    factors: list[Box] = [] if whole == 1 else [Number(str(whole))]
+    factors: list[Box] = [] if whole == 1 else [_whole_number(whole)]
     factors += [_power(base, x) for base, x in powers if not (x == sp.S.Half and base in roots)]
     if roots:
         factors.append(Call("sqrt", [boxes.product([arrange(base) for base in roots])]))
     return factors
+
+
+def _whole_number(number: int) -> Box:
+    digits = str(Decimal(number))
+    zeros = len(digits) - len(digits.rstrip("0"))
+    if zeros < 10:
+        return Number(digits)
+    return Number(f"{digits[:-zeros]}e{zeros}")
 
 
 def _power(base: sp.Expr, exponent: sp.Expr) -> Box:

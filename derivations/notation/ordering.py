@@ -12,7 +12,8 @@ from clockproof.derivations.notation.letters import GREEK, parts
 
 # A difference is written so that it is positive at ordinary values: 1 - p, N - i, T - S.
 _ORDINARY = {"N": 1000, "i": 50, "k": 4, "n": 5, "T": 9, "r": 0.9, "level": 0.95, "theta": 0.4}
-_ORDINARY |= {"p": 0.05, "q": 0.05, "P": 0.02, "Q": 0.03, "R": 0.01, "pi": 0.24}
+_ORDINARY |= {"p": 0.05, "q": 0.05, "P": 0.02, "Q": 0.03, "R": 0.01, "pi": 0.24, "w": 0.8}
+_LATE = 6  # the rank of a factor such as r^t; exponentials come next
 
 
 def is_negative(term: sp.Expr) -> bool:
@@ -33,7 +34,8 @@ def is_backwards(total: sp.Add) -> bool:
     try:
         return _ordinary_value(total) < 0
     except (ArithmeticError, TypeError, ValueError):
-        return 2 * sum(signs) > len(signs)
+        constant = total.as_coeff_Add()[0]
+        return bool(constant < 0) if constant else 2 * sum(signs) > len(signs)
 
 
 def _ordinary_value(expression: sp.Expr) -> float:
@@ -54,17 +56,18 @@ def _ordinary_value(expression: sp.Expr) -> float:
 
 
 def ordered_terms(total: sp.Add) -> list[sp.Expr]:
-    """Falling powers, then exponentials and the like, led by a positive term if there is one."""
-    terms = sorted(total.args, key=_term_rank)
-    positive = [term for term in terms if not is_negative(term)]
-    if positive and len(positive) < len(terms):
-        first = next((term for term in positive if term.is_Number), positive[0])
-        terms.remove(first)
-        terms.insert(0, first)
-    return terms
+    """n + 2, 1 - p, 1 + m + m²/2, m - 1 + exp(-m) and exp(2v) - 6 exp(v) - 3."""
+    constant = any(term.is_Number and not is_negative(term) for term in total.args)
+    rising = constant and not all(x.as_coeff_Mul()[0].is_Integer and not is_negative(x) for x in total.args)
+    terms = sorted(total.args, key=lambda term: _term_rank(term, rising))
+    first = next((term for term in terms if not is_negative(term)), terms[0])
+    if is_transcendental(first):
+        terms.sort(key=lambda term: not is_transcendental(term))
+    terms.remove(first)
+    return [first, *terms]
 
 
-def _term_rank(term: sp.Expr) -> tuple[object, ...]:
+def _term_rank(term: sp.Expr, rising: bool) -> tuple[object, ...]:
     factors = sp.Mul.make_args(term.as_coeff_Mul()[1])
     powers = [factor.as_base_exp() for factor in factors if not factor.is_number]
     degree = sum(exponent for _, exponent in powers if exponent.is_Rational)
@@ -72,13 +75,11 @@ def _term_rank(term: sp.Expr) -> tuple[object, ...]:
     if term.has(sp.I):
         return 3, 0, ranks
     if is_transcendental(term):
-        return 2, [rank for rank in ranks if rank[0] >= _LATE], ranks
+        bulky = term.has(sp.Sum, sp.Integral)
+        return 2, bulky, [rank for rank in ranks if rank[0] in (_LATE, _LATE + 1)], ranks
     if any(exponent.is_negative or base.is_Add for base, exponent in powers):
         return 1, len(factors), ranks
-    return 0, -degree, ranks
-
-
-_LATE = 6
+    return 0, degree if rising else -degree, ranks
 
 
 @lru_cache(maxsize=4096)

@@ -78,10 +78,11 @@ class Plain:
         return "*".join(factors)
 
     def power(self, base: Box, exponent: Box) -> str:
-        low, high = (
-            self.write(x) if is_atom(x) or isinstance(x, Call) else f"({self.write(x)})"
-            for x in (base, exponent)
-        )
+        low, high = self.write(base), self.write(exponent)
+        if not (is_atom(base) or isinstance(base, Call)):
+            low = f"({low})"
+        if not is_atom(exponent):
+            high = f"({high})"
         return f"{low}{self.raised_to}{high}"
 
     def call(self, function: str, arguments: list[Box]) -> str:
@@ -122,14 +123,17 @@ class Pretty(Plain):
         return line
 
     def power(self, base: Box, exponent: Box) -> str:
-        high = self.write(exponent)
-        if not high.removeprefix("−").isdecimal():
+        size = exponent.terms[0][1] if isinstance(exponent, Terms) and len(exponent.terms) == 1 else exponent
+        if not (isinstance(size, boxes.Number) and size.digits.isdecimal()):
             return super().power(base, exponent)
-        if isinstance(base, Call) and base.function == "log" and high.isdecimal():
-            return f"ln{high.translate(_RAISED)}({self.listed(base.arguments)})"
-        return super().power(base, exponent).rpartition("^")[0] + high.translate(_RAISED)
+        high = self.write(exponent).translate(_RAISED)
+        if isinstance(base, Call) and base.function == "log" and size is exponent:
+            return f"ln{high}({self.listed(base.arguments)})"
+        return super().power(base, exponent).rpartition("^")[0] + high
 
     def call(self, function: str, arguments: list[Box]) -> str:
+        if function == "factorial":
+            return self.listed(arguments) + "!" if is_atom(arguments[0]) else f"({self.listed(arguments)})!"
         signs = {"sqrt": "√", "gamma": "Gamma", "lowergamma": "gamma", "KroneckerDelta": "delta"}
         return super().call(signs.get(function, function), arguments)
 

@@ -45,7 +45,8 @@ class Latex:
                 return _name(name)
             case boxes.Number(digits):
                 size, _, exponent = digits.lower().partition("e")
-                return rf"{size} \times 10^{{{int(exponent)}}}" if exponent else size
+                scale = rf"{size} \times " if size != "1" else ""
+                return f"{scale}10^{{{int(exponent)}}}" if exponent else size
             case Terms(terms):
                 line = " ".join(f"{sign} {self.bracketed(term, Terms)}" for sign, term in terms)
                 return line[2:] if terms[0][0] == "+" else "-" + line[2:]
@@ -143,7 +144,7 @@ class Latex:
             return self._logarithm(arguments[0])
         if function == "exp":
             high = self.script(arguments[0])
-            if len(high) <= 48 and not _TALL.search(high):
+            if self.small or (len(high) <= 48 and not _TALL.search(high)):
                 return self.euler if high == "{1}" else f"{self.euler}^{high}"
         each = [self.write(argument) for argument in arguments]
         match function, each:
