@@ -1,0 +1,52 @@
+"""An audit as something to send to an author: HTML, LaTeX or PDF."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from clockproof import auditing, files
+from clockproof.claims.findings import Audit
+from clockproof.derivations.errors import InputError
+from clockproof.reports import content, page, pdf, tex
+
+
+def report(
+    *sources: str | os.PathLike[str] | Audit,
+    output: str | os.PathLike[str],
+    progress: Callable[[int, int], None] | None = None,
+) -> Audit:
+    """Write a report to `output`, whose name ends in .html, .tex or .pdf, and return the audit.
+
+    The sources are those of `audit`, or one audit already made. The figures of a .tex file go
+    into the folder clockproof-figures beside it. `progress` is called with the work done and
+    its total.
+    """
+    kind = Path(output).suffix.lower()
+    if kind not in (".html", ".tex", ".pdf"):
+        raise InputError(f"cannot write {output}: a report's name ends in .html, .tex or .pdf")
+    if kind == ".pdf":
+        pdf.find_pdflatex()
+    tell = progress or (lambda done, total: None)
+    with files.replacing(output) as scratch:
+        audit = _audit(sources, lambda done, total: tell(done, 2 * total))
+        written = content.compose(audit, lambda done, total: tell(total + done, 2 * total))
+        if kind == ".html":
+            scratch.write_text(page.page(written), encoding="utf-8")
+        elif kind == ".pdf":
+            scratch.write_bytes(pdf.compiled(tex.source(written)))
+        else:
+            source = tex.source(written)
+            scratch.write_text(source.text, encoding="utf-8")
+            tex.write_figures(source, Path(output).parent)
+    return audit
+
+
+def _audit(
+    sources: tuple[str | os.PathLike[str] | Audit, ...], progress: Callable[[int, int], None]
+) -> Audit:
+    names = [source for source in sources if not isinstance(source, Audit)]
+    if len(names) == len(sources):
+        return auditing.audit(*names, progress=progress)
+    if len(sources) > 1 or not isinstance(sources[0], Audit):
+        raise InputError("a report is of one audit, or of documents and claims files, not of both")
+    return sources[0]

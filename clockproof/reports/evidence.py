@@ -1,0 +1,159 @@
+"""One claim in a report: what is printed, what is right, and how we know."""
+
+from collections.abc import Iterator
+
+from clockproof.claims.claim import Claim
+from clockproof.claims.findings import Comparison, Finding
+from clockproof.derivations.formula import Formula
+from clockproof.numeric.inputs import written
+from clockproof.reports import workings
+from clockproof.reports.blocks import (
+    Badge,
+    Block,
+    Code,
+    Fields,
+    Heading,
+    Line,
+    Link,
+    Math,
+    Paragraph,
+    Span,
+    Table,
+)
+
+MOST_ROWS = 40
+_MOST_LATEX = 1000  # characters; TeX cannot hold a formula of any width or depth
+_MOST_CELL = 120  # characters; a table's row cannot run over a page
+
+_Row = tuple[str, Line | Math]
+
+
+def in_a_line(finding: Finding, link: Link) -> Block:
+    gist = ": ".join(filter(None, [finding.claim.says.rstrip("."), *finding.remarks[:1]]))
+    return Paragraph([Badge(finding.verdict), " ", link, f"{_place(finding.claim)}. {gist}."])
+
+
+def in_brief(finding: Finding, link: Link) -> Iterator[Block]:
+    claim = finding.claim
+    yield Heading(3, [Badge(finding.verdict), " ", link, _place(claim)])
+    rows = [*_prose("says", claim.says), *_subject(claim), *_given(finding), *_outcome(finding)]
+    yield Fields([*rows, *_recorded(finding), *_prose("cause", claim.cause)])
+
+
+def in_full(finding: Finding, anchor: str) -> Iterator[Block]:
+    claim = finding.claim
+    yield Heading(3, [Badge(finding.verdict), " ", claim.id, _place(claim)], anchor)
+    tabulated = len(finding.comparisons) > 1
+    rows = [*_prose("says", claim.says), *_subject(claim), *_given(finding)]
+    rows += _printed(finding) if tabulated else _outcome(finding)
+    rows += [*_remarks(finding), *_recorded(finding)]
+    yield Fields([*rows, *_prose("cause", claim.cause), *_prose("note", claim.note)])
+    if tabulated:
+        yield from _table(finding)
+
+
+def _place(claim: Claim) -> str:
+    return f" ({claim.where})" if claim.where else ""
+
+
+def _prose(label: str, text: str) -> list[_Row]:
+    return [(label, [text])] if text else []
+
+
+def _entry(formula: Formula) -> Link:
+    return Link(formula.name, workings.anchor(formula))
+
+
+def _subject(claim: Claim) -> Iterator[_Row]:
+    if isinstance(claim.subject, Formula):
+        yield "about", [_entry(claim.subject)]
+    elif claim.subject:
+        yield "about", [Code(claim.subject)]
+    for name, term in claim.terms.items():
+        at = ", ".join(f"{key} = {written(value)}" for key, value in term.given.items())
+        yield "", [Code(f"{name} = "), _entry(term.formula), f" at {at}" if at else ""]
+
+
+def _given(finding: Finding) -> list[_Row]:
+    """The inputs, and the author's own names unless the formula as read will show them."""
+    claim = finding.claim
+    fixed = [f"{name} = {written(x[0])}" for name, x in claim.given.items() if len(x) == 1]
+    varying = [
+        f"{name} = {', '.join(map(written, values[:MOST_ROWS]))}{', …' * (len(values) > MOST_ROWS)}"
+        for name, values in claim.given.items()
+        if len(values) > 1
+    ]
+    names: list[_Row] = [
+        ("" if place else "with", [Code(f"{name} = {definition}")])
+        for place, (name, definition) in enumerate(claim.let.items())
+    ]
+    return _prose("given", "; ".join(fixed + varying)) + ([] if finding.check else names)
+
+
+def _printed(finding: Finding) -> list[_Row]:
+    """What is printed, unless it is numbers, which the table holds."""
+    claim = finding.claim
+    return [] if claim.assertion == "value" else [("printed", [Code(finding.printed)])]
+
+
+def _outcome(finding: Finding) -> Iterator[_Row]:
+    if finding.printed:
+        yield "printed", [Code(finding.printed)]
+    check = finding.check
+    if check is None:
+        if finding.right:
+            yield "computed", [Code(finding.right)]
+        return
+    yield "read as", _typeset(check.read_as_latex, check.read_as)
+    yield "derived", _typeset(check.right_latex, check.right_formula)
+    if example := check.counterexample:
+        at = ", ".join(f"{name} = {value}" for name, value in example.inputs.items())
+        values = f"it gives {example.claimed}; the derived value is {example.right}."
+        yield "example", [f"At {at} {values}" if at else values.replace("it", "It", 1)]
+    for place, reason in enumerate(check.reasons):
+        yield "" if place else "tried" if check.verdict == "undecided" else "why", [reason]
+
+
+def _typeset(latex: str, text: str) -> Line | Math:
+    return Math(latex, text) if len(latex) <= _MOST_LATEX else [Code(text)]
+
+
+def _remarks(finding: Finding) -> list[_Row]:
+    return [("" if place else "evidence", [x]) for place, x in enumerate(finding.remarks)]
+
+
+def _recorded(finding: Finding) -> list[_Row]:
+    expected = finding.claim.expect
+    return [("expected", [Badge(expected)])] if expected and not finding.passed else []
+
+
+def _table(finding: Finding) -> Iterator[Block]:
+    comparisons = finding.comparisons
+    if len(comparisons) > MOST_ROWS:
+        comparisons = tuple(sorted(comparisons, key=lambda x: x.verdict != finding.verdict))
+    rows = [_cells(finding.claim, comparison) for comparison in comparisons[:MOST_ROWS]]
+    header = [name for name in rows[0] if any(row[name] for row in rows)]
+    yield Table(header, [[row[name] for name in header] for row in rows])
+    if len(comparisons) > MOST_ROWS:
+        rest = len(comparisons) - MOST_ROWS
+        yield Paragraph([f"And {rest} more, which ", Code("clockproof audit --json"), " lists."])
+
+
+def _cells(claim: Claim, comparison: Comparison) -> dict[str, Span]:
+    at = [f"{name} = {x}" for name, x in comparison.inputs.items() if len(claim.given[name]) > 1]
+    texts = {
+        "at": ", ".join(at),
+        "entry": comparison.component,
+        "printed": comparison.printed,
+        "computed": comparison.right,
+        "error": comparison.error,
+    }
+    return {name: _cut(text) for name, text in texts.items()} | {
+        "verdict": Badge(comparison.verdict)
+    }
+
+
+def _cut(text: str) -> str:
+    """Both ends of a long number, since the last digits and the exponent are what is compared."""
+    half = _MOST_CELL // 2
+    return text if len(text) <= _MOST_CELL else f"{text[:half]}…{text[-half:]}"

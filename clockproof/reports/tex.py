@@ -1,0 +1,153 @@
+"""A report as a LaTeX document that pdflatex compiles in one pass."""
+
+import re
+from dataclasses import dataclass
+from hashlib import sha256
+from importlib.resources import files
+from pathlib import Path, PurePosixPath
+
+from clockproof.derivations.notation import latex_text
+from clockproof.figures.style import rendered
+from clockproof.files import replacing
+from clockproof.reports.blocks import (
+    VERDICT_COLOURS,
+    Badge,
+    Block,
+    Code,
+    Fields,
+    Heading,
+    Line,
+    Link,
+    Math,
+    Paragraph,
+    Picture,
+    Report,
+    Span,
+    Steps,
+    Table,
+)
+
+FIGURES = "clockproof-figures"
+
+_SECTIONS = {1: "section", 2: "subsection", 3: "subsubsection"}
+_LONGEST_WORD = 24  # of the widest letters, this many fit any line
+_LONGEST_IN_CELL = 4
+
+
+@dataclass(frozen=True)
+class Source:
+    """The document's text, and the figures that it includes, by their paths beside it."""
+
+    text: str
+    figures: dict[PurePosixPath, bytes]
+
+
+def source(report: Report) -> Source:
+    figures: dict[PurePosixPath, bytes] = {}
+    preamble = files(__package__).joinpath("preamble.tex").read_text(encoding="utf-8")
+    colours = [rf"\definecolor{{{name}}}{{HTML}}{{{x}}}" for name, x in VERDICT_COLOURS.items()]
+    parts = [
+        preamble + "\n".join(colours),
+        r"\begin{document}\raggedright",
+        rf"{{\LARGE\bfseries {_text(report.title)}\par}}\medskip",
+        *(
+            _block(block, isinstance(before, Heading), figures)
+            for before, block in zip([None, *report.blocks], report.blocks, strict=False)
+        ),
+        "\\end{document}\n",
+    ]
+    return Source("\n\n".join(parts), figures)
+
+
+def write_figures(tex: Source, folder: Path) -> None:
+    for path, content in tex.figures.items():
+        (folder / FIGURES).mkdir(exist_ok=True)
+        if not (folder / path).exists():
+            with replacing(folder / path) as scratch:
+                scratch.write_bytes(content)
+
+
+def _block(block: Block, after_heading: bool, figures: dict[PurePosixPath, bytes]) -> str:
+    match block:
+        case Heading(level, line, anchor):
+            target = rf"\raisebox{{3ex}}[0pt]{{\hypertarget{{{anchor}}}{{}}}}" if anchor else ""
+            heading = rf"\{_SECTIONS[level]}*{{{target}{_line(line)}}}"
+            heading = heading if after_heading else r"\mayturn{60mm}" + heading
+            return heading + (rf"\bookmark[dest={anchor}]{{{_line(line)}}}" if level == 1 else "")
+        case Paragraph(line):
+            return _line(line)
+        case Fields(rows):
+            items = (
+                rf"\item[{label}] {_math(value) if isinstance(value, Math) else _line(value)}"
+                for label, value in rows
+            )
+            return "\n".join([r"\begin{fields}", *items, r"\end{fields}"])
+        case Steps(steps):
+            return "\n".join(rf"\step{{{_line(why)}}}{{{_math(math)}}}" for why, math in steps)
+        case Table():
+            return _table(block)
+        case Picture(name, figure, caption):
+            content = rendered(figure, "pdf")
+            # Named for its content, so that it never takes the place of another file.
+            path = PurePosixPath(FIGURES, f"{name}-{sha256(content).hexdigest()[:12]}.pdf")
+            figures[path] = content
+            return rf"\illustration{{{path}}}{{{_text(caption)}}}"
+
+
+def _table(table: Table) -> str:
+    """Columns share the line by the length of their longest cell, and wrap what is longer."""
+    lengths = [
+        min(max(len(cell) if isinstance(cell, str) else 13 for cell in column), 30) + 2
+        for column in zip(table.header, *table.rows, strict=True)
+    ]
+    millimetres = min(1.8, (135 - 3 * len(lengths)) / sum(lengths))
+    columns = "".join(
+        rf">{{\raggedright\arraybackslash}}p{{{length * millimetres:.1f}mm}}@{{\hspace{{3mm}}}}"
+        for length in lengths
+    )
+    header = " & ".join(rf"\textcolor{{black!65}}{{\textsf{{{name}}}}}" for name in table.header)
+    rows = (" & ".join(map(_cell, row)) + r" \tabularnewline" for row in table.rows)
+    start = rf"{{\small\begin{{longtable}}{{@{{}}{columns}}}"
+    return "\n".join([start, header + r" \\ \hline\endhead", *rows, r"\end{longtable}}"])
+
+
+def _cell(cell: Span) -> str:
+    return r"\relax " + (_text(cell, _LONGEST_IN_CELL) if isinstance(cell, str) else _span(cell))
+
+
+def _math(math: Math) -> str:
+    return rf"\formula{{{math.latex}}}{{{_span(Code(math.text)) if math.text else ''}}}"
+
+
+def _line(line: Line) -> str:
+    return "".join(map(_span, line))
+
+
+def _span(span: Span) -> str:
+    match span:
+        case Code(text):
+            return rf"\texttt{{{_text(text)}}}"
+        case Link(text, anchor):
+            return rf"\hyperlink{{{anchor}}}{{{_text(text)}}}"
+        case Badge(verdict):
+            return rf"\verdict{{{verdict}}}"
+        case str():
+            return _text(span)
+
+
+def _text(text: str, longest: int = _LONGEST_WORD) -> str:
+    """Plain text, in source lines of bounded length, with a way to break each long word."""
+    words = (_word(word, longest) for word in re.split(r"\s+", text))
+    return "".join(
+        word if place == 0 else ("\n" if place % 12 == 0 and word else " ") + word
+        for place, word in enumerate(words)
+    )
+
+
+def _word(word: str, longest: int) -> str:
+    # A character that the fonts lack is spelled out, which takes the room of several.
+    if sum(1 if ord(c) < 0x250 and c.isprintable() else 7 for c in word) <= longest:
+        return latex_text(word)
+    letters = [latex_text(letter) for letter in word]
+    runs = (r"\?".join(letters[start : start + 16]) for start in range(0, len(letters), 16))
+    return "\\?%\n".join(runs)
