@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 import sympy as sp
 
+from clockproof.derivations.formula import Formula
 from clockproof.derivations.mean_rate.adjacent import variance
 from clockproof.derivations.mean_rate.exact_law import cdf, cdf_given_n
 from clockproof.derivations.mean_rate.given_jumps import mean
@@ -17,7 +18,7 @@ from clockproof.derivations.steps import Eq, Step
 __all__ = ["mixture_error", "normal_error", "gamma_error_given_n"]
 
 
-def _distance(exact: Step) -> Step:
+def _distance(exact: Formula) -> Step:
     largest = sp.Function("sup")(sp.Abs(exact.equation.lhs - G(u), evaluate=False))
     return Step("Take the largest gap over all u", Eq(sp.Symbol("D"), largest))
 
@@ -25,27 +26,27 @@ def _distance(exact: Step) -> Step:
 @topic.formula(alpha, lam, T, closed=False)
 def mixture_error() -> Iterator[Step]:
     """Kolmogorov-Smirnov distance from the slides' mixture of gammas to the exact law."""
-    yield cdf.recall()
+    yield from cdf.steps
     yield matched_gamma.recall()
     yield approx_cdf.recall()
-    yield _distance(cdf.recall())
+    yield _distance(cdf)
 
 
 @topic.formula(alpha, lam, T, closed=False)
 def normal_error() -> Iterator[Step]:
     """Kolmogorov-Smirnov distance from the normal of equal mean and variance to the exact law."""
-    yield cdf.recall()
+    yield from cdf.steps
     yield variance.recall()
     score = (u - mean.folded) / sp.sqrt(variance.equation.lhs)
     yield Step("The normal law with that variance", Eq(G(u), sp.Function("Phi")(score)))
-    yield _distance(cdf.recall())
+    yield _distance(cdf)
 
 
 @topic.formula(alpha, n, closed=False)
 def gamma_error_given_n() -> Iterator[Step]:
     """Kolmogorov-Smirnov distance from the matched gamma to the exact law given n jumps."""
-    yield cdf_given_n.recall()
+    yield from cdf_given_n.steps
     yield matched_gamma.recall()
     matched = sp.lowergamma(a_n, u / b_n, evaluate=False) / sp.gamma(a_n)
     yield Step("The gamma law with that shape and scale", Eq(G(u), matched))
-    yield _distance(cdf_given_n.recall())
+    yield _distance(cdf_given_n)

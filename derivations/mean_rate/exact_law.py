@@ -104,7 +104,7 @@ def _onto_ray(left: sp.Expr, integrand: sp.Expr) -> Step:
 
 @topic.formula(u, alpha, beta, n, closed=False)
 def pdf_given_n() -> Iterator[Step]:
-    """Exact density of the mean rate over an interval that holds n jumps."""
+    """Exact density of the mean rate over an interval that holds n jumps; f(u) if n is 0."""
     yield from _weights_to_transform()
     yield _inversion(F_n(u))
     slope = n * (u - z) ** (n - 1) * w(z) ** (n + 1)

@@ -8,8 +8,9 @@ from flint import arb
 from scipy import special
 
 from clockproof.derivations import mean_rate
-from clockproof.numeric import certified, gamma_mixture
+from clockproof.numeric import certified
 from clockproof.numeric.arithmetic import ZERO, Real
+from clockproof.numeric.floats import float_function
 from clockproof.numeric.inputs import Point
 from clockproof.numeric.law import doubles
 from clockproof.numeric.law.paths import Floats
@@ -26,11 +27,10 @@ def mixture_error(point: Point) -> list[Real]:
     alpha, m = _shape_and_jumps(point)
     if point["lambda"] == 0:
         return [ZERO]
-    mixture = gamma_mixture.ALGORITHMS["mean_rate.approx_cdf"].floats
-    assert mixture is not None
+    mixture = float_function(mean_rate.approx_cdf)
 
     def approximate(u: Floats) -> Floats:
-        return np.asarray(mixture(u=u, alpha=alpha, beta=1.0, lam=m, T=1.0))
+        return np.asarray(mixture(u=u, alpha=alpha, beta=1, lam=m, T=1))
 
     return [_largest_gap(_exact(alpha, m), approximate, alpha, m)]
 
@@ -99,4 +99,4 @@ def _largest_gap(exact: Cdf, approximate: Cdf, alpha: float, jumps: float) -> ar
     inside = (middle >= left) & (middle >= right)
     tops = np.where(inside, middle + (right - left) ** 2 / (8 * bend), found.max(axis=1))
     highest = tops.argmax()
-    return arb(tops[highest], bend[highest] / 20 + _ROUNDING)
+    return arb(tops[highest], bend[highest] / 20 + _ROUNDING * (1 + jumps / 100))

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from clockproof.derivations import mean_rate
 from clockproof.derivations.errors import InputError, excerpt
 from clockproof.derivations.formula import Formula
+from clockproof.derivations.mean_rate import cumulants
 from clockproof.numeric.certified import certify
 from clockproof.numeric.inputs import whole_point, written
 from clockproof.numeric.law import doubles
@@ -18,6 +19,8 @@ from clockproof.numeric.law.paths import Floats
 from clockproof.numeric.law.support import check_range
 
 _SEGMENTS_AT_ONCE = 1 << 20
+_LONGEST_TAIL = 2000  # in units of β; beyond it every supported density underflows
+_DIVERGES = "the expectation does not converge within the range of doubles"
 _BREAKS = np.array([1e-12, 1e-6, 1e-3, 0.1, 0.5])
 
 
@@ -33,9 +36,9 @@ class MeanRate:
         check_range("the exact law", point["alpha"], point["lambda"] * point["T"])
         if not 1e-300 < point["beta"] < 1e300:
             raise InputError("beta must be from 1e-300 to 1e300 for a law in doubles")
-        self._parameters = self._alpha, self._beta, self._m = tuple(
-            float(x) for x in (point["alpha"], point["beta"], point["lambda"] * point["T"])
-        )
+        self._alpha, self._beta = float(point["alpha"]), float(point["beta"])
+        self._m = float(point["lambda"] * point["T"])
+        self._parameters = self._alpha, self._beta, self._m
 
     def __repr__(self) -> str:
         alpha, beta, lam, T = map(written, self._point.values())
@@ -51,7 +54,8 @@ class MeanRate:
         return doubles.log_chance(_numbers(x, "x"), *self._parameters, below=False)[()]
 
     def pdf(self, x: ArrayLike) -> Any:
-        return np.exp(self.logpdf(x))
+        with np.errstate(over="ignore"):
+            return np.exp(self.logpdf(x))
 
     def cdf(self, x: ArrayLike) -> Any:
         return np.exp(self.logcdf(x))
@@ -103,14 +107,14 @@ class MeanRate:
         return self.moment(1)
 
     def var(self) -> float:
-        return self._of_order(mean_rate.cumulant_of_order, 2)
+        return self._of_order(cumulants.cumulant_of_order, 2)
 
     def std(self) -> float:
         return self._beta * math.sqrt(self._unit_cumulant(2))
 
     def moment(self, order: int) -> float:
         """E[μ^order]."""
-        return 1.0 if order == 0 else self._of_order(mean_rate.moment_of_order, order)
+        return 1.0 if order == 0 else self._of_order(cumulants.moment_of_order, order)
 
     def stats(self, moments: str = "mv") -> Any:
         """Those of the mean, variance, skewness and excess kurtosis that "mvsk" names."""
@@ -140,7 +144,7 @@ class MeanRate:
         high = max(0.0, float(_numbers(math.inf if ub is None else ub, "ub")))
         if low > high:
             raise InputError("lb must not be above ub")
-        total = self._integral(np.vectorize(func or float, otypes=[float]), low, high)
+        total = self._integral(lambda x: np.fromiter(map(func or float, x), float), low, high)
         if not conditional:
             return total
         if not (mass := self._integral(np.ones_like, low, high)):
@@ -154,35 +158,41 @@ class MeanRate:
         """In ln x, which takes away the density's singularity at 0."""
         from scipy.integrate import cubature
 
-        def integrand(log_x: Floats) -> Floats:
-            x = np.exp(log_x[:, 0])
-            weight = np.exp(self.logpdf(x) + log_x[:, 0])
-            weight[weight > 0] *= func(x[weight > 0])
-            return np.stack([weight, np.abs(weight)], axis=1)
-
-        low = max(low, doubles.SMALLEST * self._beta, 1e-307)
-        high = min(high, 2000 * self._beta)
+        least = max(doubles.SMALLEST * self._beta, 1e-307)
+        low, high = max(low, least), min(high, _LONGEST_TAIL * self._beta)
         if low >= high:
             return 0.0
+
+        def integrand(log_x: Floats) -> Floats:
+            """The value, its size, and its size where the range of doubles runs out."""
+            x = np.exp(log_x[:, 0])
+            log_weight = self.logpdf(x) + log_x[:, 0]
+            value = np.exp(log_weight)
+            with np.errstate(all="ignore"):
+                value[value > 0] *= func(x[value > 0])
+            if not np.isfinite(value).all():
+                raise InputError(_DIVERGES)
+            at_edge = (log_weight < -650) | (x < 1e10 * least)
+            return np.stack([value, np.abs(value), np.abs(value) * at_edge], axis=1)
+
         breaks = np.concatenate([self.ppf(_BREAKS), self.isf(_BREAKS[:-1])])
-        inner = np.log(breaks[(breaks > low) & (breaks < high)])
+        points = list(np.log(breaks[(breaks > low) & (breaks < high)])[:, None])
         span = np.log([low]), np.log([high])
-        rough = cubature(integrand, *span, points=list(inner[:, None]), rtol=1, atol=np.inf)
-        allowed = 1e-10 * rough.estimate[1]
+        _, size, at_edge = cubature(integrand, *span, points=points, atol=np.inf).estimate
         result = cubature(
             lambda log_x: integrand(log_x)[:, 0],
             *span,
-            points=list(inner[:, None]),
+            points=points,
             rtol=1e-10,
-            atol=allowed,
+            atol=1e-10 * size,
             max_subdivisions=400,
         )
-        if result.status != "converged" or not np.isfinite(result.estimate):
-            raise InputError("the expectation does not converge to a finite number")
+        if result.status != "converged" or at_edge > 1e-10 * size:
+            raise InputError(_DIVERGES)
         return float(result.estimate)
 
     def _unit_cumulant(self, order: int) -> float:
-        return self._of_order(mean_rate.cumulant_of_order, order, beta=Fraction(1))
+        return self._of_order(cumulants.cumulant_of_order, order, beta=Fraction(1))
 
     def _of_order(self, formula: Formula, order: int, **changed: Fraction) -> float:
         point = whole_point(formula, {**self._point, **changed, "order": order})

@@ -16,20 +16,36 @@ SMALLEST, LARGEST = 1e-280, 1e12
 
 
 def log_density(u: Any, alpha: Any, beta: Any, m: Any) -> Floats:
+    _check(alpha, m)
     return np.asarray(_by_shape(_log_density, u, alpha, beta, m) - np.log(beta))
 
 
 def log_chance(u: Any, alpha: Any, beta: Any, m: Any, below: Any) -> Floats:
     """The logarithm of the chance of a mean rate below u, or of one above it."""
+    _check(alpha, m)
     return _from_tail(_by_shape(_log_tail, u, alpha, beta, m), u, alpha, beta, below)
 
 
 def log_density_given_n(u: Any, alpha: Any, beta: Any, n: Any) -> Floats:
+    _check_given_n(u, alpha, beta, n)
     return np.asarray(_by_shape(_log_density_given_n, u, alpha, beta, n) - np.log(beta))
 
 
 def log_chance_given_n(u: Any, alpha: Any, beta: Any, n: Any) -> Floats:
+    _check_given_n(u, alpha, beta, n)
     return _from_tail(_by_shape(_log_tail_given_n, u, alpha, beta, n), u, alpha, beta, True)
+
+
+def _check(alpha: Any, m: Any) -> None:
+    for shape in (np.min(alpha, initial=1), np.max(alpha, initial=1)):
+        check_range("the exact law", shape, np.max(m, initial=0))
+
+
+def _check_given_n(u: Any, alpha: Any, beta: Any, n: Any) -> None:
+    for shape in (np.min(alpha, initial=1), np.max(alpha, initial=1)):
+        check_range_given_n(shape, np.max(n, initial=0))
+    if np.any((_scaled(u, beta) < SMALLEST) & np.greater(u, 0) & np.greater(n, 0)):
+        raise InputError(f"in doubles the law given n needs a positive u above {SMALLEST} * beta")
 
 
 def _scaled(u: Any, beta: Any) -> Floats:
@@ -52,13 +68,7 @@ def _by_shape(
     result = np.full(x.shape, -np.inf)
     possible = np.greater_equal(u, 0) & (x < np.inf)
     for shape in np.unique(alpha):
-        rows = alpha == shape
-        given_n = law in (_log_density_given_n, _log_tail_given_n)
-        if given_n:
-            check_range_given_n(shape, m[rows].max())
-        else:
-            check_range("the exact law", shape, m[rows].max())
-        rows &= possible
+        rows = (alpha == shape) & possible
         result[rows] = law(x[rows], log_x[rows], float(shape), m[rows])
     return result
 
@@ -76,7 +86,7 @@ def _log_density(x: Floats, log_x: Floats, alpha: float, m: Floats) -> Floats:
 
 
 def _log_tail(x: Floats, log_x: Floats, alpha: float, m: Floats, n: Any = 0.0) -> Floats:
-    result = alpha * log_x - special.gammaln(alpha + 1) - m
+    result: Floats = alpha * log_x - special.gammaln(alpha + 1) - m
     far = x > LARGEST
     result[far] = log_rate_density(x[far], alpha) - m[far]
     rows = (x >= SMALLEST) & ~far
@@ -84,18 +94,11 @@ def _log_tail(x: Floats, log_x: Floats, alpha: float, m: Floats, n: Any = 0.0) -
     return result
 
 
-def _check_not_tiny(x: Floats, log_x: Floats, n: Floats) -> None:
-    if np.any((x < SMALLEST) & (log_x > -np.inf) & (n > 0)):
-        raise InputError(f"in doubles the law given n needs a positive u above {SMALLEST} * beta")
-
-
 def _log_tail_given_n(x: Floats, log_x: Floats, alpha: float, n: Floats) -> Floats:
-    _check_not_tiny(x, log_x, n)
     return _log_tail(x, log_x, alpha, np.zeros_like(n), n)
 
 
 def _log_density_given_n(x: Floats, log_x: Floats, alpha: float, n: Floats) -> Floats:
-    _check_not_tiny(x, log_x, n)
     result = _log_no_jump(x, log_x, alpha)
     rows = (x > 0) & (x <= LARGEST) & (n > 0)
     integrals = Integrals(alpha, True, x, n + 1, np.zeros_like(n))
@@ -147,8 +150,7 @@ def log_quantile(log_q: Any, alpha: Any, m: Any, below: Any) -> Floats:
 def quantile(q: Any, alpha: Any, beta: Any, m: Any, below: bool = True) -> Floats:
     """The u for which the chance of a mean rate below it, or above it, is q."""
     q, alpha, beta, m = np.broadcast_arrays(q, alpha, beta, m)
-    for shape in np.unique(alpha):
-        check_range("the exact law", shape, m.max())
+    _check(alpha, m)
     lower, tail = (q <= 0.5) == below, np.minimum(q, 1 - q)
     result = np.where(lower, 0.0, np.inf)
     rows = tail > 0

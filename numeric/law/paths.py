@@ -7,7 +7,7 @@ With φ = (u - z) w(z), every quantity is the imaginary part of an integral of
 A path comes along the real axis, from -∞ if u is below the mean and from +∞ if not, leaves it at
 a point a, and reaches u by a semicircle. On the axis Im w = π f(x) is known to full relative
 accuracy, and it is 0 left of the origin. The path leaves where |φ| is least, which is a saddle
-point, or sooner if the integrand would begin to oscillate. With a at infinity it is the ray above u.
+point, or sooner if the integrand would begin to oscillate. With a at infinity it is a ray.
 
 Each piece is a map from the real line, written so that it serves arrays and balls alike. The place
 of a is given by gap = (u - a)/u.

@@ -82,13 +82,14 @@ class _Integrals:
         self.below_mean = bool(near[0] < shape)
         self._u, self._gap = u, arb(gap[0])
         self._pieces = [
-            (piece, *(arb(np.ravel(end)[0]) for end in piece.window(near, gap, shape)))
+            (piece, [arb(np.ravel(end)[0]) for end in piece.window(near, gap, shape)])
             for piece in paths.pieces(self.below_mean, gap[0])
         ]
         self._bits = ctx.prec
         self._reach = math.log(self._bits * math.log(2) + 20)
 
     def settled(self) -> tuple[arb, arb]:
+        # exp(-u) needs u to as many more bits as u has before the point.
         with ctx.workprec(self._bits + _GUARD_BITS + 2 * int(float(self._u.log1p()))):
             count = _FIRST_NODES
             sums = self._rule(count, fmpq(0))
@@ -120,7 +121,7 @@ class _Integrals:
         return [density / (count * arb.pi()), tail / (count * arb.pi())]
 
     def _terms(self, count: int, offset: fmpq) -> Iterator[tuple[acb, acb, acb]]:
-        for piece, low, high in self._pieces:
+        for piece, (low, high) in self._pieces:
             length = high - low + 2 * self._reach
             for index in range(count):
                 even = low - self._reach + length * (index + offset) / count

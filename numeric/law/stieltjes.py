@@ -80,7 +80,8 @@ class _NearZero:
     def __call__(self, z: Complexes, size: NDArray[np.float64]) -> Complexes:
         total = _horner(self._regular, z)
         if self._pole < _NEAR_TERMS:
-            joined = np.log(size) + self._shift - 1j * np.arctan2(np.abs(z.imag), -z.real)
+            angle = np.arctan2(np.abs(z.imag), -z.real)
+            joined = np.asarray(np.log(size) + self._shift - 1j * angle, complex)
             if self._offset:
                 joined = np.expm1(self._offset * joined) / self._offset
             total -= z**self._pole * joined / math.factorial(self._pole)
