@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from flint import ctx
 
@@ -54,6 +54,8 @@ def exact_number(value: object, name: str) -> Fraction:
 
 def written(value: Fraction) -> str:
     """The shortest usual way to write a rational exactly: 1000, 0.98, 1e-40 or 1/3."""
+    if value.denominator == 1 and abs(value.numerator) < 10**16:
+        return str(value.numerator)
     places = value.denominator.bit_length()
     scaled, remainder = divmod(abs(value.numerator) * 10**places, value.denominator)
     if remainder:
@@ -115,14 +117,15 @@ def whole_point(formula: Formula, given: Mapping[str, object]) -> dict[str, Frac
 def checked(formula: Formula, point: Point) -> dict[str, Fraction]:
     """The point, with its frequencies rescaled to sum to one; or an error that names the fault."""
     bounds, constraints = _rules(formula)
-    for parameter, low, high in bounds:
-        value = point.get(parameter.name)
-        if value is not None and not _allows(parameter, low, high, value):
+    for name, parameter, whole, low, high in bounds:
+        value = point.get(name)
+        if value is not None and not _allows(whole, low, high, value):
             raise InputError(
-                f"{described({parameter.name: value})} is outside the domain: "
-                f"{parameter.name} must be {parameter.requirement}"
+                f"{described({name: value})} is outside the domain: "
+                f"{name} must be {parameter.requirement}"
             )
-    point = _rescaled(point, [symbol.name for symbol in formula.domain.frequencies])
+    frequencies = [symbol.name for symbol in formula.domain.frequencies]
+    point = _rescaled(point, frequencies) if frequencies else dict(point)
     for constraint, names, slack, strict in constraints:
         if all(name in point for name in names):
             involved = {name: point[name] for name in names}
@@ -139,12 +142,21 @@ def as_reals(point: Point) -> dict[str, Real]:
     return {name: rational(value) for name, value in point.items()}
 
 
-def _allows(parameter: Parameter, low: Fraction | None, high: Fraction | None, x: Fraction) -> bool:
-    if x.denominator != 1 and parameter.integer:
+class _End(NamedTuple):
+    """An end of an interval, in whole numbers, which compare far faster than fractions."""
+
+    numerator: int
+    denominator: int
+    open: bool
+
+
+def _allows(whole: bool, low: _End | None, high: _End | None, x: Fraction) -> bool:
+    above, below = x.as_integer_ratio()
+    if whole and below != 1:
         return False
-    if low is not None and x <= low and (x < low or parameter.values.left_open):
+    if low and above * low.denominator - low.numerator * below < low.open:
         return False
-    return not (high is not None and x >= high and (x > high or parameter.values.right_open))
+    return not (high and high.numerator * below - above * high.denominator < high.open)
 
 
 def _rescaled(point: Point, frequencies: Iterable[str]) -> dict[str, Fraction]:
@@ -160,7 +172,7 @@ def _rescaled(point: Point, frequencies: Iterable[str]) -> dict[str, Fraction]:
     return {**point, **{name: value / total for name, value in known.items() if complete}}
 
 
-_Bounds: TypeAlias = list[tuple[Parameter, Fraction | None, Fraction | None]]
+_Bounds: TypeAlias = list[tuple[str, Parameter, bool, _End | None, _End | None]]
 _Constraints: TypeAlias = list[tuple[object, list[str], Program, bool]]
 
 
@@ -169,9 +181,12 @@ def _rules(formula: Formula) -> tuple[_Bounds, _Constraints]:
     """The domain in a form that is quick to test, since tables test it a million times."""
     bounds: _Bounds = []
     for parameter in formula.domain.parameters:
-        ends = (parameter.values.start, parameter.values.end)
-        low, high = (Fraction(end.p, end.q) if end.is_finite else None for end in ends)
-        bounds.append((parameter, low, high))
+        values = parameter.values
+        low, high = (
+            _End(end.p, end.q, bool(is_open)) if end.is_finite else None
+            for end, is_open in ((values.start, values.left_open), (values.end, values.right_open))
+        )
+        bounds.append((parameter.name, parameter, parameter.integer, low, high))
     constraints: _Constraints = [
         (
             constraint,

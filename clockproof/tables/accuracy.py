@@ -51,7 +51,12 @@ def assert_accurate(
     formula = entries.formula(name)
     judge = Judge(formula, rtol)
     known = inputs.by_parameter(formula, given)
-    call = _caller(function, formula, set(known))
+    try:
+        call = _caller(function, formula, set(known))
+    except InputError:
+        # A function that lacks a parameter such as `level` is tested at its default.
+        known = {p.name: p.default for p in formula.domain.parameters if p.default} | known
+        call = _caller(function, formula, set(known))
     keep = _caller(where, formula, set(formula.domain.names)) if where else lambda _: True
     comparison = Comparison(judge)
     first_error: Exception | None = None
@@ -73,9 +78,7 @@ def assert_accurate(
             f"{counted(steep, 'result')} allowed a larger error, as the formula is steep there."
         )
     if unsupported:
-        comparison.notes.append(
-            f"Left out {counted(unsupported, 'point')} with no certified value."
-        )
+        comparison.notes.append(f"Left out {counted(unsupported, 'point')} as out of range.")
     comparison.conclude()
     if not comparison.passed:
         raise AssertionError(str(comparison)) from first_error
@@ -108,7 +111,9 @@ def _caller(
     try:
         signature = inspect.signature(function)
     except ValueError:  # compiled functions may have none
-        return lambda point: function(*values(point, needed).values())
+        signature = inspect.signature(lambda *values: None)
+    if [p.kind for p in signature.parameters.values()][:1] == [inspect.Parameter.VAR_POSITIONAL]:
+        return lambda point: function(*values(point, everything).values())
     named = [p for p in everything if p in needed or p.python_name in signature.parameters]
     for parameters in (everything, named):
         if _accepts(signature, **{p.python_name: 0 for p in parameters}):

@@ -20,14 +20,9 @@ def places_off(finding: Finding, digits: int) -> float:
     printed = finding.printed
     if not printed.digits or finding.error is None:
         return math.inf
-    lead = float(abs(printed.mantissa) / arb(10) ** (printed.digits - 1))
-    # Rounded up to 1.00, a value had one more place than it now shows.
-    return (
-        finding.error
-        * lead
-        * float(abs(arb(finding.truth / printed.real())))
-        * 10.0 ** min(digits - 1, 300)
-    )
+    # The place is that of the true value, which may have been rounded up to a power of ten.
+    lead = abs(arb(finding.truth / printed.real()) * printed.mantissa) / arb(10) ** printed.digits
+    return finding.error * float(lead if lead >= 0.1 else 10 * lead) * 10.0**digits
 
 
 class Rounding:
@@ -62,11 +57,11 @@ class Rounding:
         if digits and self._worst_relative <= _HALF * 10.0 ** (1 - digits):
             return (
                 f"The file prints at most {digits} significant digits, {too_few}. "
-                f"{advice}, or pass --rtol {5.001 * 10.0**-digits:.0e}."
+                f"{advice}, or pass --rtol 5e-{digits}."
             )
         if 0 < decimals < 300 and self._worst_absolute <= _HALF * 10.0**-decimals:
             return f"The file prints at most {decimals} decimals, {too_few}. {advice}."
-        if digits and 5 * 10.0**-digits > rtol:
+        if decimals > 0 and digits and 5 * 10.0**-digits > rtol:
             return (
                 f"The file prints at most {digits} significant digits, {too_few}; "
                 "but its errors are larger than that rounding."
@@ -98,16 +93,16 @@ class Factor:
         factor = statistics.median_low(ratio for ratio, _ in self._ratios)
         if abs(factor - 1) <= 10 * rtol:
             return None
-        opening = "The results are off by a constant factor: they are "
-        opening += (
-            f"{factor:.{max(6, 3 - int(math.log10(abs(factor - 1))))}g} times the certified values"
+        shown = max(6, 3 - int(math.log10(abs(factor - 1))))
+        opening = (
+            f"The results are off by a constant factor: they are {factor:.{shown}g} times the "
+            "certified values"
         )
         if units := self._other_units():
             return f"{opening}, as if {units}."
         slack = min(1e-3, abs(factor - 1) / 100)
-        if len(self._truths) < 2 or not _mostly(
-            [abs(r / factor - 1) < slack for r, _ in self._ratios]
-        ):
+        agreements = [abs(ratio / factor - 1) < slack for ratio, _ in self._ratios]
+        if len(self._truths) < 2 or not _mostly(agreements):
             return None
         if abs(factor * 100 - 1) < 1e-4 or abs(factor / 100 - 1) < 1e-4:
             return f"{opening}, as between percentages or PAM and amounts per site."

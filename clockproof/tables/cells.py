@@ -7,12 +7,12 @@ from fractions import Fraction
 
 from flint import arb, ctx, fmpq, fmpz
 
-from clockproof.derivations.errors import InputError, excerpt
+from clockproof.derivations.errors import InputError
 from clockproof.numeric import inputs
 from clockproof.numeric.arithmetic import Real, rational
 
 # Fortran writes D for E, and drops the letter before an exponent of three digits.
-_DECIMAL = re.compile(r"([-+]?)(?=\.?\d)(\d*)\.?(\d*)(?:[edq]([-+]?\d{1,4000}))?", re.A | re.I)
+_DECIMAL = re.compile(r"([-+]?)(?=\.?\d)(\d*+)\.?(\d*+)(?:[edq]([-+]?\d{1,4000}))?", re.A | re.I)
 _BARE_EXPONENT = re.compile(r"([-+]?\d*\.\d+)([-+]\d{3})", re.A)
 _HEX = re.compile(r"([-+]?)0x([\da-f]{1,40})\.?([\da-f]{0,40})p([-+]?\d{1,4})", re.A | re.I)
 _INFINITE = re.compile(r"[-+]?(inf|infinity|infinite|∞|1[.,]#inf0*(e\+0+)?)", re.I)
@@ -21,7 +21,9 @@ _MISSING = re.compile(
     r"|#(n/a|nv|(num|div/0|value|ref|null|zahl|wert)!|name\?)",
     re.I,
 )
-_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([.,'’ \u00a0\u2009\u202f])\d{3}(?:\1\d{3})*(?!\d|\1)")
+_GROUPED = re.compile(
+    r"[-+]?[1-9]\d{0,2}([.,'’ \u00a0\u2009\u202f])\d{3}(?:\1\d{3})*+(?:(?!\1)[.,]\d+)?"
+)
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
 _DECIMAL_MARK = re.compile(r"[-+]?\d*([.,])\d+(e[-+]?\d+)?", re.I)
 
@@ -35,7 +37,7 @@ class Printed:
 
     text: str
     negative: bool
-    mantissa: fmpz | fmpq = fmpz(0)  # noqa: RUF009
+    mantissa: fmpz | fmpq | int = 0
     exponent: int = 0
     digits: int = 0
     special: float | None = None
@@ -109,19 +111,9 @@ class Spelling:
     def _plain(self, cell: str, name: str, whole: bool) -> str:
         """The same number with a decimal point, no marks for thousands, and e for its exponent."""
         text = cell.replace("−", "-")
-        if grouped := _GROUPED.match(text):
-            mark = grouped[1]
-            if _EITHER_WAY.fullmatch(text):
-                if mark != self.mark and not (whole and self.sure):
-                    raise InputError(
-                        f"{name}={excerpt(cell)} could be {text.replace(mark, '')} or "
-                        f"{text.replace(',', '.')}0: write it in one of these two ways"
-                    )
-                if mark != self.mark:
-                    text = text.replace(mark, "")
-            elif mark not in ".," or not _DECIMAL_MARK.fullmatch(text):
-                text = grouped[0].replace(mark, "") + text[grouped.end() :]
-        if text.count(",") == 1 and "." not in text:
+        if grouped := _GROUPED.fullmatch(text):
+            text = self._ungrouped(text, grouped[1], name, whole)
+        if text.count(",") == 1 and "." not in text and "/" not in text:
             text = text.replace(",", ".")
         if match := _DECIMAL.fullmatch(text):
             return text if match[4] is None else f"{text[: match.start(4) - 1]}e{match[4]}"
@@ -129,6 +121,21 @@ class Spelling:
             return f"{bare[1]}e{bare[2]}"
         percent = text.removesuffix("%").rstrip()
         return f"{percent}e-2" if text.endswith("%") and _DECIMAL.fullmatch(percent) else text
+
+    def _ungrouped(self, text: str, mark: str, name: str, whole: bool) -> str:
+        joined = text.replace(mark, "")
+        if not _EITHER_WAY.fullmatch(text):
+            return joined
+        # A count has no use for three decimals, so there the file's own mark settles nothing.
+        if mark == self.mark and not whole:
+            return text
+        if mark != self.mark and whole and self.sure:
+            return joined
+        decimal = text.replace(",", ".")
+        raise InputError(
+            f"{name}={text} could be {joined} or {decimal.removesuffix('.000')}: write it "
+            "with no mark for thousands, or with another number of decimals"
+        )
 
 
 def _from_hex(match: re.Match[str]) -> Fraction:

@@ -1,7 +1,7 @@
 """Which of a file's columns hold the inputs and the results."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from clockproof.derivations.errors import InputError, excerpt, suggestion
@@ -38,9 +38,8 @@ class Wanted:
             stem = name.partition("_")[0]
             spellings += [name.replace(stem, _GREEK[stem], 1)] if stem in _GREEK else []
         for name, label in zip(self.results, formula.component_labels or [""], strict=True):
-            self._spellings[name] = (
-                [name, label, f"value_{label}", f"P_{label}"] if label else [name]
-            )
+            others = [label, f"value_{label}", f"P_{label}"] if label else []
+            self._spellings[name] = [name, *others]
         if formula.whole:
             label = formula.whole.component_labels[formula.index]
             self._spellings["value"].insert(0, value_columns(formula.whole)[formula.index])
@@ -67,18 +66,10 @@ class Wanted:
     def layout(self, header: Sequence[str]) -> Layout:
         """Named columns are matched first, then exact spellings, then other letter cases."""
         layout, found = Layout(), dict[str, list[int]]()
-        folded = [_folded(cell) for cell in header]
         implied = {name: s for name, s in self._spellings.items() if name not in self.chosen}
         for wanted in ({name: [cell] for name, cell in self.chosen.items()}, implied):
-            for cells, fold in ((header, str), (folded, _folded)):
-                taken = {place for places in found.values() for place in places}
-                for name, spellings in wanted.items():
-                    for spelling in map(fold, spellings):
-                        places = [
-                            i for i, x in enumerate(cells) if x == spelling and i not in taken
-                        ]
-                        if places:
-                            found.setdefault(name, places)
+            for fold in (str, _folded):
+                found = _matches(wanted, header, fold, found) | found
         for name in self._spellings:
             places = found.get(name, [])
             if fault := self._fault(name, places, header, layout):
@@ -112,6 +103,26 @@ class Wanted:
         if name in self.given or parameter.default is not None:
             return ""
         return f"{absent}: give {name}=VALUE ({parameter.meaning}) or --map {name}=COLUMN"
+
+
+def _matches(
+    wanted: Mapping[str, list[str]],
+    header: Sequence[str],
+    fold: Callable[[str], str],
+    found: Mapping[str, list[int]],
+) -> dict[str, list[int]]:
+    """For each name, the columns not yet found that have the first of its spellings to occur."""
+    taken = {place for places in found.values() for place in places}
+    free: dict[str, list[int]] = {}
+    for place, cell in enumerate(header):
+        if place not in taken:
+            free.setdefault(fold(cell), []).append(place)
+    return {
+        name: free[fold(spelling)]
+        for name, spellings in wanted.items()
+        for spelling in reversed(spellings)
+        if fold(spelling) in free
+    }
 
 
 def _folded(header: str) -> str:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from fractions import Fraction
+from io import BufferedReader
 from typing import TextIO, TypeAlias
 
 from clockproof import entries
@@ -68,7 +69,7 @@ def compare(
             if errors:
                 errors.add(point, findings)
             if progress and not (formula.closed and comparison.rows % 64):
-                progress(comparison.rows, None)
+                progress(*_how_far(stream, comparison.rows))
         if not comparison.rows:
             raise InputError("it has a header but no rows")
     comparison.notes += rows.notes()
@@ -91,7 +92,7 @@ def _error_plot(
 
     style.format_of(plot)
     if against is None:
-        return ErrorPlot(list(reversed(formula.domain.parameters)))
+        return ErrorPlot(list(formula.domain.parameters))
     return ErrorPlot([inputs.parameter_named(formula, against)])
 
 
@@ -112,6 +113,13 @@ def _opened(source: Source) -> Iterator[TextIO]:
         raise InputError(f"cannot read {name}: save it as CSV, TSV or JSON in UTF-8") from None
     except InputError as error:
         raise InputError(f"{name}{',' if isinstance(error, LineError) else ':'} {error}") from None
+
+
+def _how_far(stream: TextIO, rows: int) -> tuple[int, int | None]:
+    """Bytes read and in all, for a file; otherwise the rows read, of an unknown number."""
+    if isinstance(getattr(stream, "buffer", None), BufferedReader) and stream.seekable():
+        return stream.buffer.tell(), os.fstat(stream.fileno()).st_size
+    return rows, None
 
 
 def _records(stream: TextIO, wanted: Wanted) -> Records:

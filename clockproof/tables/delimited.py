@@ -11,17 +11,16 @@ from typing import NamedTuple, TextIO, TypeAlias
 from clockproof.derivations.errors import InputError
 from clockproof.tables import cells
 from clockproof.tables.columns import Layout, Wanted
-from clockproof.tables.records import MOST_LINE, LineError, Records
+from clockproof.tables.records import MOST_COLUMNS, MOST_LINE, LineError, Records
 
 Lines: TypeAlias = Iterator[tuple[int, str]]
 Rows: TypeAlias = Iterator[tuple[int, list[str]]]
 
 HEAD_LINES = 200
-MOST_COLUMNS = 20_000
 _SPACES = " "
 _DELIMITERS = ("\t", ";", ",", "|", _SPACES)
 _COMMENT_MARKS = ("#", "//", "%")
-_WORD = re.compile(r'"((?:[^"\\]|\\.)*)"|(\S+)')
+_WORD = re.compile(r'"((?:[^"\\]|\\.)*+)"|(\S+)')
 
 
 class _Header(NamedTuple):
@@ -74,25 +73,27 @@ def _leading_rows(rows: Rows) -> Rows:
 
 def _find_header(head: list[tuple[int, str]], wanted: Wanted) -> _Header:
     """The line, and the way to split it, that gives the most of the wanted columns."""
-    best, best_rank = None, None
-    for number, line in head:
+    filled = [(number, line) for number, line in head if line.strip()]
+    ranked = []
+    for (number, line), (_, below) in zip(filled, [*filled[1:], (0, "")], strict=False):
         # NumPy and gnuplot put the header in a comment.
-        bare = line.strip(" \n").lstrip("#%/ ")
+        bare = line.lstrip("#%/ ")
         commented = line.lstrip().startswith(_COMMENT_MARKS) and bare[:1] not in _DELIMITERS
         for delimiter in _DELIMITERS:
-            if not bare.strip() or line.count(delimiter) > MOST_COLUMNS:
-                continue
             try:
-                names = _split(bare if commented else line, delimiter)
+                names = _split(bare if commented else line, delimiter)[:MOST_COLUMNS]
+                fits = len(_split(below, delimiter)) - len(names) in (0, 1)
             except csv.Error:
                 continue
-            layout = wanted.layout(names[:MOST_COLUMNS])
+            header = _Header(number, delimiter, names, wanted.layout(names))
             plain = not commented and delimiter != _SPACES
-            rank = (len(set(layout.places)), plain, not commented, len(names) > 1)
-            if best_rank is None or rank > best_rank:
-                best, best_rank = _Header(number, delimiter, names, layout), rank
-    if best is None:
+            if plain and not header.layout.faults:
+                return header
+            found = len(set(header.layout.places))
+            ranked.append(((fits and found > 0, found, plain, len(names) > 1), header))
+    if not ranked:
         raise InputError("it has no header and no rows")
+    _, best = max(ranked, key=lambda candidate: candidate[0])
     if best.layout.faults:
         raise LineError(best.line, best.layout.faults[0])
     return best
@@ -118,14 +119,11 @@ class _Body:
         self.skipped = Counter[str]()
 
     def skip_titles(self, lines: list[tuple[int, str]]) -> None:
+        header = self._header
         for number, line in lines:
-            row = [
-                cell.strip(' "\n') for cell in line.split(self._header.delimiter.strip(" ") or None)
-            ]
-            if len(row) > 1 and self._holds_numbers(row) and not line.startswith(_COMMENT_MARKS):
-                raise LineError(
-                    number, f"a row comes before the header, on line {self._header.line}"
-                )
+            row = _split(line.replace('"', ""), header.delimiter)
+            if len(row) > 1 and not line.startswith(_COMMENT_MARKS) and self._holds_numbers(row):
+                raise LineError(number, f"a row comes before the header on line {header.line}")
             if any(row):
                 self.skipped["title"] += 1
 
@@ -160,12 +158,10 @@ class _Body:
         return row[0] in _COMMENT_MARKS or not self._holds_numbers(row[bool(self._row_names) :])
 
     def _holds_numbers(self, row: list[str]) -> bool:
-        places = self._header.layout.places
-        return (
-            len(row) >= self._width
-            and all(cells.is_number(row[place]) or (place and not row[place]) for place in places)
-            and any(row[place] for place in places)
-        )
+        if len(row) < self._width:
+            return False
+        filled = [row[place] for place in self._header.layout.places if row[place]]
+        return bool(filled) and all(map(cells.is_number, filled))
 
     def _fitted(self, number: int, line: str, row: list[str]) -> list[str]:
         """The row's cells under the header's, without the row name that R leaves unheaded."""
@@ -181,7 +177,7 @@ class _Body:
             hint = ""
             if len(row) > width and self._header.delimiter == ",":
                 hint = "; quote any number that holds a comma"
-            raise LineError(number, f"{len(row)} cells, but the header has {self._width}{hint}")
+            raise LineError(number, f"expected {self._width} cells, not {len(row)}{hint}")
         return row
 
     def _is_name(self, line: str, row: list[str]) -> bool:

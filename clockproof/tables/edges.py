@@ -83,13 +83,13 @@ def _far_ends(parameter: Parameter) -> list[Fraction]:
 def _at_walls(
     land: Landscape, movable: list[Parameter], point: Point, fractions: bool
 ) -> Iterator[Point]:
-    """Just before, at and past each wall; at one that no decimal reaches, only if `fractions`."""
+    """Just before, at and past each wall. With `fractions`, saturation is met even at 1/3."""
     for parameter in movable:
         walls = {*land.room(parameter, point), *land.room(parameter, point, saturating=True)}
         for wall in walls - set(bounds(parameter)):
             assert wall is not None
             for value in _around(wall, parameter.integer):
-                if fractions or "/" not in inputs.written(value):
+                if (fractions and parameter in land.observed) or "/" not in inputs.written(value):
                     yield {**point, parameter.name: value}
 
 

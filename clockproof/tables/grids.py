@@ -88,7 +88,7 @@ def _runs(parameter: Parameter, given: object) -> Sequence[_Steps | list[Fractio
         return [_run(parameter, item.strip(), given) for item in given.split(",")]
     if isinstance(given, range) and given:
         return [_steps(name, Fraction(given[0]), Fraction(given[-1]), Fraction(given.step))]
-    if isinstance(given, Iterable) and getattr(given, "ndim", 1):
+    if isinstance(given, Iterable) and getattr(given, "ndim", 1) != 0:
         values = list(islice(given, MOST_ROWS + 1))
         _check_count(name, len(values), MOST_ROWS)
         return [[inputs.exact_number(value, name) for value in values]]

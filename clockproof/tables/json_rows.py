@@ -9,10 +9,11 @@ from typing import Any, TextIO
 from clockproof.derivations.errors import InputError, excerpt
 from clockproof.tables.cells import Spelling
 from clockproof.tables.columns import Wanted
-from clockproof.tables.records import MOST_LINE, LineError, Records
+from clockproof.tables.records import MOST_COLUMNS, MOST_LINE, LineError, Records
 from clockproof.tables.writing import FORMAT_VERSION
 
 _CHUNK = 1 << 16
+_EXPECTED_ROWS = 'expected a list of rows such as [{"N": 1000, "value": 1.5}]'
 _BLANKS = re.compile(r"\s*")
 
 
@@ -124,7 +125,8 @@ def _records(scanner: _Scanner, provenance: dict[str, str]) -> Iterator[tuple[in
         if opening == "[":
             yield from _listed(scanner)
             continue
-        line, fields, has_rows = scanner.line, [], False
+        fields: list[tuple[str, Any]] = []
+        line, has_rows = scanner.line, False
         for _ in scanner.items("{}"):
             key = str(scanner.value())
             scanner.take(":")
@@ -135,17 +137,19 @@ def _records(scanner: _Scanner, provenance: dict[str, str]) -> Iterator[tuple[in
                 yield from _listed(scanner)
                 continue
             fields.append((key, scanner.value()))
+            if len(fields) > MOST_COLUMNS:
+                raise LineError(line, _EXPECTED_ROWS)
             if key == "format_version" and fields[-1][1] != str(FORMAT_VERSION):
                 version = excerpt(fields[-1][1])
                 raise LineError(scanner.line, f"format version {version} needs a newer clockproof")
         if not has_rows:
             if any(isinstance(value, dict | list) for _, value in fields):
-                raise LineError(line, 'expected a list of rows such as [{"N": 1000, "value": 1.5}]')
+                raise LineError(line, _EXPECTED_ROWS)
             yield line, _without_repeats(fields)
 
 
 def _listed(scanner: _Scanner) -> Iterator[tuple[int, dict[str, Any]]]:
     for _ in scanner.items("[]"):
         if scanner.peek() != "{":
-            raise LineError(scanner.line, 'expected a row such as {"N": 1000, "value": 1.5}')
+            raise LineError(scanner.line, _EXPECTED_ROWS)
         yield scanner.line, scanner.value()

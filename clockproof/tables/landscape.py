@@ -73,7 +73,7 @@ class Landscape:
         for parameter in self.parameters:
             if parameter.name not in point:
                 room = self.room(parameter, point)
-                if None not in room and room.high <= room.low:  # type: ignore[operator]
+                if room.low is not None and room.high is not None and room.high <= room.low:
                     room = self.room(parameter, point, saturating=True)
                 point[parameter.name] = (choose or self._ordinary)(parameter, room)
         return {name: point[name] for name in self.formula.domain.names}
@@ -102,9 +102,11 @@ class Landscape:
             return value
         if low is None:
             assert high is not None
-            value = high - max(1, abs(high))
+            value = high - max(abs(high), Fraction(1))
+        elif high is None:
+            value = low + max(abs(low), Fraction(1))
         else:
-            value = low + max(1, abs(low)) if high is None else (low + high) / 2
+            value = (low + high) / 2
         return Fraction(math.floor(value)) if parameter.integer else value
 
     def _usual(self, parameter: Parameter) -> Fraction:

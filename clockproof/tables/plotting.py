@@ -84,7 +84,7 @@ class ErrorPlot:
 
 
 def _plottable(x: Fraction) -> float:
-    return float(max(-(10**300), min(x, 10**300)))
+    return float(x) if abs(x) < 10**300 else 1e300 if x > 0 else -1e300
 
 
 def _scale(axes: "Axes", xs: list[float]) -> None:
@@ -95,8 +95,9 @@ def _scale(axes: "Axes", xs: list[float]) -> None:
     if min(xs) > 0:
         axes.set_xscale("log")
     else:
-        # Matplotlib's scale overflows beyond some 300 decades.
-        smallest = max(sizes[0], sizes[-1] * 1e-200, 1e-280)
+        # Anything 40 decades below the rest is drawn at zero.
+        smallest = max(sizes[0], sizes[-1] * 1e-40, 1e-280)
         decades = math.log10(sizes[-1] / smallest)
         linear = 10.0 ** math.floor(math.log10(smallest))
-        axes.set_xscale("symlog", linthresh=linear, linscale=max(1, decades / 12))
+        axes.set_xscale("symlog", linthresh=linear, linscale=max(1, decades / 8))
+        axes.locator_params("x", numticks=8)

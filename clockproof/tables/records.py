@@ -8,6 +8,7 @@ from clockproof.derivations.errors import InputError
 from clockproof.tables.cells import Spelling
 from clockproof.tables.columns import Layout
 
+MOST_COLUMNS = 20_000
 MOST_LINE = 4_000_000  # characters: a 4×4 matrix at 100,000 digits fits
 
 
