@@ -67,7 +67,7 @@ def codons():
     ratio = best_seconds(lambda: clockproof.exact(model, t="0.1"), 3) / best_seconds(
         lambda: expm(Q * 0.1)
     )
-    row("61 states to 30 certified digits", f"{ratio:.0f}× SciPy's doubles", "none", True)
+    print(f"| 61 states to 30 certified digits | {ratio:.0f}× SciPy's doubles | none | |")
 
 
 def random_inputs(formula, rng, size):

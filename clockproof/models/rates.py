@@ -56,7 +56,14 @@ def rate_of(entry: object, symbols: Mapping[str, sp.Symbol]) -> Rate:
         raise InputError("it holds a number with too many digits") from None
     if len(text) > MOST_CHARACTERS:
         raise InputError(f"it is over {MOST_CHARACTERS:,} characters long")
-    return _built(read(text, list(symbols)).tree, symbols)
+    try:
+        reading = read(text, symbols)
+    except InputError as error:
+        advice = re.sub("define others as in --let.*", "list others as parameters", str(error))
+        raise InputError(advice) from None
+    if "=" in text or reading.definitions:
+        raise InputError("a rate is one expression, not an equation")
+    return _built(reading.tree, symbols)
 
 
 def evident_sign(value: sp.Expr) -> int | None:

@@ -55,7 +55,14 @@ class Chain:
     @cached_property
     def matrix(self) -> sp.ImmutableMatrix:
         """The transition probabilities, in terms of the decays."""
-        return sum((mode.projector * mode.decay for mode in self.modes), self.limit)
+
+        def entry(a: int, b: int) -> sp.Expr:
+            # Off the diagonal, every term has the frequency of the end state as a factor.
+            common = sp.S.One if a == b else self.limit[a, b]
+            terms = (compact.shortest(x.projector[a, b] / common) * x.decay for x in self.modes)
+            return common * sp.Add(self.limit[a, b] / common, *terms)
+
+        return sp.ImmutableMatrix(4, 4, entry)
 
     def steps(self) -> Iterator[Step]:
         yield Step("The generator, before scaling", Eq(sp.Symbol("M"), self.model.generator))

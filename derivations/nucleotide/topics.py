@@ -19,7 +19,6 @@ from clockproof.derivations.nucleotide.sites import Sites
 
 _UNITS = "Distances are in expected substitutions per site."
 _ORDER = "Rows and columns are in the order A, C, G, T. A row is the starting state and sums to 1."
-_SATURATION = "Once any w is zero or negative, the data are saturated and the value is infinite."
 _DELTA = "The variance is by the delta method, over N independent sites, with all else held fixed."
 _RESCALING = "Frequencies that sum to within 0.001 of 1 are rescaled; other sums are refused."
 _CLASSES = {
@@ -63,7 +62,7 @@ class ModelTopic:
             f"{self._title}: the distance at which the expected differences are those observed.",
             self._domain(shares),
             derivation.distance,
-            conventions=(*self._conventions, _SATURATION),
+            conventions=self._conventions,
             abbreviate=derivation.distance_names,
             saturate=derivation.margins,
         )
@@ -72,7 +71,7 @@ class ModelTopic:
             f"{self._title}: the asymptotic variance of the distance.",
             self._domain(shares, sites),
             derivation.variance,
-            conventions=(*self._conventions, _SATURATION, _DELTA),
+            conventions=(*self._conventions, _DELTA),
             abbreviate=derivation.variance_names,
             saturate=derivation.margins,
         )
