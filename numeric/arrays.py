@@ -1,5 +1,6 @@
 """Users' arrays as numbers, checked against the bounds of their parameter."""
 
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any, TypeAlias
 
@@ -11,6 +12,8 @@ from clockproof.derivations.formula import Formula
 from clockproof.numeric import inputs
 
 Array: TypeAlias = NDArray[Any]
+# Writes a row of components for each element of the inputs, and tells which rows are sure.
+Way: TypeAlias = Callable[[Sequence[Array], Array], Any]
 
 WHOLE_DOUBLES = 2**53  # every whole number up to here is a double
 
@@ -25,10 +28,10 @@ def as_array(given: object, name: str) -> Array:
         raise InputError(f"{name} has rows of unequal length: {excerpt(given)}") from None
     if array.dtype.kind in "iu":
         return array
-    if array.dtype.kind == "f" and array.itemsize <= 8:
-        # NumPy rounds a list's large integers to doubles if they have a float for a neighbour.
-        if not isinstance(given, list | tuple) or not np.any(abs(array) >= WHOLE_DOUBLES):
-            return array.astype(float, copy=False)
+    # NumPy rounds a list's large integers to doubles if they have a float for a neighbour.
+    floats = array.dtype.kind == "f" and array.itemsize <= 8
+    if floats and not (isinstance(given, list | tuple) and np.any(abs(array) >= WHOLE_DOUBLES)):
+        return array.astype(float, copy=False)
     array = np.asarray(given, dtype=object)
     numbers = [exactly(element, name) for element in array.flat]
     if all(abs(number) < 2**1023 and float(number) == number for number in numbers):

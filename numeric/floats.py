@@ -8,21 +8,18 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache, partial, reduce
 from inspect import Parameter, Signature
 from types import ModuleType
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
 from clockproof.derivations import catalogue
 from clockproof.derivations.errors import InputError
 from clockproof.derivations.formula import Formula
-from clockproof.numeric import arrays, certified, inputs
-from clockproof.numeric.arrays import Array
+from clockproof.numeric import arrays, certified, inputs, pam_doubles
+from clockproof.numeric.arrays import Array, Way
 from clockproof.numeric.wide import WideForm
 
-# Writes a row of components for each element of the inputs, and tells which rows are sure.
-Way: TypeAlias = Callable[[Sequence[Array], Array], Any]
-
-_CHUNK = 1 << 14  # small enough that the intermediate arrays stay in the cache
+_CHUNK = 1 << 15  # small enough that the intermediate arrays stay in the cache
 _DIGITS = 19
 
 
@@ -118,9 +115,7 @@ def _ways(formula: Formula) -> list[Way]:
         return ways
     ways.insert(0, partial(_in_wide_floats, WideForm(formula)))
     if formula.name.startswith("pam."):
-        from clockproof.numeric.pam_doubles import in_doubles
-
-        ways.insert(0, in_doubles(formula))
+        return [*pam_doubles.ways(formula), *ways]
     return ways
 
 

@@ -1,6 +1,7 @@
-"""The clock's forms in plain doubles, which is enough wherever their whole numbers are exact.
+"""The clock's forms at speed, wherever their whole numbers are exact as doubles.
 
-Whatever depends on k alone is computed in the widest floats and rounded once, into a table.
+No error is tracked here: the forms are short, and the tests measure them. Whatever depends on k
+alone is computed in the widest floats, once, into a table.
 """
 
 import operator
@@ -10,15 +11,26 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
+from clockproof.derivations import pam
 from clockproof.derivations.formula import Formula
 from clockproof.derivations.pam.clock import k
-from clockproof.numeric import forms, tracked
-from clockproof.numeric.arrays import WHOLE_DOUBLES, Array
+from clockproof.numeric import forms, pam_pmf, tracked
+from clockproof.numeric.arrays import WHOLE_DOUBLES, Array, Way
 from clockproof.numeric.plan import Plan
+from clockproof.numeric.tracked import Wide
 
-MOST_STATES = 1 << 10
+_MOST_STATES = 1 << 10
 # Inside this range, a result cannot have been touched by an overflow or underflow on the way.
 _SMALLEST, _LARGEST = 1e-250, 1e250
+
+# In doubles these would round often enough to pass 4 ulps, so they add and multiply more widely.
+_LONG = (pam.count_mean, pam.count_variance, pam.count_variance_slope, pam.score, pam.variance_at)
+
+
+def _log1p(x: Any) -> Any:
+    """NumPy's log is several times quicker than its log1p; this puts back what 1 + x drops."""
+    total = 1 + x
+    return np.log(total) + (x - (total - 1)) / total
 
 
 def _choose(plans: tuple[Plan, Plan], holds: Any, *inputs: Any) -> Any:
@@ -35,70 +47,69 @@ _ARITHMETIC: dict[str, Callable[..., Any]] = {
     "/": operator.truediv,
     ">": operator.gt,
     "sqrt": np.sqrt,
-    "exp": np.exp,
-    "expm1": np.expm1,
-    "log1p": np.log1p,
+    "exp": lambda x: np.exp(np.float64(x)).astype(x.dtype, copy=False),
+    "expm1": lambda x: np.expm1(np.float64(x)).astype(x.dtype, copy=False),
+    "log1p": _log1p,
 }
 
 
-class DoubleForm:
-    def __init__(self, formula: Formula) -> None:
-        self._names = formula.domain.names
+def ways(formula: Formula) -> list[Way]:
+    whole = formula.whole or formula
+    if whole is pam.count_pmf:
+        return [pam_pmf.from_tables, pam_pmf.from_saddle_point]
+    if whole is pam.variance:  # doubles will do while its squares are exact
+        return [_QuickForm(formula, float, WHOLE_DOUBLES**0.5), _QuickForm(formula, Wide)]
+    return [_QuickForm(formula, Wide if whole in _LONG else float)]
+
+
+class _QuickForm:
+    """A way for points at which k N is below `limit`, with arithmetic in the given type."""
+
+    def __init__(self, formula: Formula, kind: type, limit: float = WHOLE_DOUBLES) -> None:
+        self._names, self._kind, self._limit = formula.domain.names, kind, limit
         self._constants: dict[sp.Expr, sp.Dummy] = {}
         expressions = [*forms.components(formula), *forms.margins(formula)]
         if self._names != ("k",):
             expressions = [self._with_constants(expression) for expression in expressions]
         self._plan = Plan([*formula.domain.symbols, *self._constants.values()], expressions)
-        states = tracked.Tracked(np.arange(MOST_STATES + 1, dtype=tracked.Wide).clip(2))
+        states = tracked.Tracked(np.arange(_MOST_STATES + 1, dtype=Wide).clip(2))
         tables = tracked.run(Plan([k], self._constants), states)
-        self._tables = [table.value.astype(float) for table in tables]
+        self._tables = [table.value.astype(kind) for table in tables]
 
     def _with_constants(self, node: sp.Expr) -> sp.Expr:
         if node.free_symbols == {k} and node != k:
             return self._constants.setdefault(node, sp.Dummy(integer=node.is_integer))
-        if not node.args:
-            return node
         parts = node.args
         if node.is_Add or node.is_Mul:
             constant = [part for part in parts if part.free_symbols <= {k}]
             parts = [node.func(*constant), *(part for part in parts if part not in constant)]
-        return node.func(*map(self._with_constants, parts))
+        return node.func(*map(self._with_constants, parts)) if parts else node
 
-    def fill(self, columns: Sequence[Array], rows: Array) -> Any:
-        """Write a row of components for each element, and tell which rows are sure."""
+    def __call__(self, columns: Sequence[Array], rows: Array) -> Any:
         if any(x.dtype == object for x in columns):
             return np.False_
-        doubles = [x.astype(float, copy=False)[()] for x in columns]
+        given = [x.astype(self._kind, copy=False)[()] for x in columns]
         constants = [table.take(np.intp(columns[0]), mode="clip") for table in self._tables]
         trouble: list[str] = []
         with np.errstate(all="call", call=lambda kind, _: trouble.append(kind)):
-            values = self._plan.run(_ARITHMETIC, [*doubles, *constants])
-        sure = np.True_
+            values = self._plan.run(_ARITHMETIC, [*given, *constants])
         for column, value in enumerate(values[: rows.shape[1]]):
-            np.add(value, 0.0, out=rows[:, column])  # adding zero turns -0.0 into 0.0
-            if trouble:
-                size = abs(value)
-                sure = sure & (size > _SMALLEST) & (size < _LARGEST)
+            np.add(np.float64(value), 0.0, out=rows[:, column])  # this turns -0.0 into 0.0
+        sure = (
+            ((abs(rows) > _SMALLEST) & (abs(rows) < _LARGEST)).all(axis=1) if trouble else np.True_
+        )
         for margin in values[rows.shape[1] :]:
             if margin.min() <= 0:
-                np.putmask(rows, np.broadcast_to(saturated := margin <= 0, len(rows)), np.inf)
+                saturated = np.broadcast_to(margin <= 0, len(rows))
+                np.putmask(rows, saturated, np.inf)
                 sure = sure | saturated
-        return _both(sure, self._covers(dict(zip(self._names, doubles, strict=True))))
+        covered = self._covers(dict(zip(self._names, columns, strict=True)))
+        return covered if sure is np.True_ else covered & sure
 
     def _covers(self, given: dict[str, Any]) -> Any:
         states, positions = given["k"], given.get("N", np.float64(1))
         covered = given["i"] <= positions if "i" in given else np.True_
-        most = MOST_STATES if self._tables else WHOLE_DOUBLES
-        if states.max() > most or states.max() * positions.max() >= WHOLE_DOUBLES:
-            covered = covered & (states <= most) & (states * positions < WHOLE_DOUBLES)
+        most = _MOST_STATES if self._tables else self._limit
+        if states.max() > most or float(states.max()) * float(positions.max()) >= self._limit:
+            covered = covered & (states <= most) & (np.float64(states) * positions < self._limit)
         return covered
-
-
-def _both(first: Any, second: Any) -> Any:
-    return second if first is np.True_ else first & second
-
-
-def in_doubles(formula: Formula) -> Callable[[Sequence[Array], Array], Any]:
-    if formula.name == "pam.count_pmf":
-        return lambda columns, rows: np.False_
-    return DoubleForm(formula).fill

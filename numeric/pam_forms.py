@@ -33,7 +33,7 @@ def _count_pmf() -> sp.Expr:
     from_mean = deviance(i, N * changed, excess / k) + deviance(N - i, N * unchanged, -excess / k)
     inside = sp.exp(from_stirling - from_mean) * sp.sqrt(N / (2 * sp.pi * i * (N - i)))
     return sp.Piecewise(
-        (sp.exp(-N * log1p(changed / unchanged)), sp.Eq(i, 0)),
+        (sp.exp(-N * log1p(changed / unchanged)), sp.Eq(i, 0, evaluate=False)),
         (0, sp.Eq(changed, 0, evaluate=False)),
         (sp.exp(-N * log1p(unchanged / changed)), sp.Eq(i, N)),
         (inside, True),
