@@ -29,19 +29,24 @@ class _TooManyNodes(Exception):
 
 @dataclass(frozen=True)
 class _Ray:
-    """One interval given r, as constant + Re Σ weight/(r - z) over nodes z above u."""
+    """One interval given r, as constant + Re Σ weight/(r - u - iy) over the heights y.
+
+    u is kept apart from y, so that differences stay exact on the diagonal.
+    """
 
     constant: fmpq
-    z: list[acb]
+    u: fmpq
+    y: list[arb]
     w: list[acb]
     weights: list[acb]
 
     @cached_property
     def coarse(self) -> "_Ray":
-        return _Ray(self.constant, self.z[::2], self.w[::2], [2 * c for c in self.weights[::2]])
+        doubled = [2 * c for c in self.weights[::2]]
+        return _Ray(self.constant, self.u, self.y[::2], self.w[::2], doubled)
 
     def at(self, r: fmpq) -> arb:
-        terms = (c / (r - z) for c, z in zip(self.weights, self.z, strict=True))
+        terms = (c / acb(r - self.u, -y) for c, y in zip(self.weights, self.y, strict=True))
         return self.constant + sum(terms, acb(0)).real
 
     @cached_property
@@ -51,10 +56,12 @@ class _Ray:
 
     def mean_product(self, other: "_Ray") -> arb:
         """Re a Re b is Re(a (b + conj b))/2, so the other ray is taken with its mirror image."""
-        nodes = list(zip(other.z, other.w, other.weights, strict=True))
+        places = [acb(other.u - self.u, y) for y in other.y]
+        nodes = list(zip(places, other.w, other.weights, strict=True))
         nodes += [(z.conjugate(), w.conjugate(), c.conjugate()) for z, w, c in nodes]
         total = acb(0)
-        for z1, w1, c1 in zip(self.z, self.w, self.weights, strict=True):
+        for y, w1, c1 in zip(self.y, self.w, self.weights, strict=True):
+            z1 = acb(0, y)
             total += c1 * sum([c2 * (w1 - w2) / (z1 - z2) for z2, w2, c2 in nodes])
         crossed = self.constant * other.mean + other.constant * self.mean
         return total.real / 2 + crossed - self.constant * other.constant
@@ -94,14 +101,14 @@ class _Pair:
         if length > 2 * _MOST_NODES * step:
             raise _TooManyNodes
         step = max(step, length / _MOST_NODES)
-        ray = _Ray(ZERO if density else ONE / 2, [], [], [])
+        ray = _Ray(ZERO if density else ONE / 2, u, [], [], [])
         for j in range(math.ceil(length / step)):
             even = arb(j + stagger) * step + (bottom - reach)
             below, above = (bottom - even).exp(), (even - top).exp()
             y = (even - below + above).exp()
             w = w_ball(acb(u, y), self.alpha)
             kernel = (-m * (1 + acb(0, y) * w)).exp() * (m * w if density else 1)
-            ray.z.append(acb(u, y))
+            ray.y.append(y)
             ray.w.append(w)
             ray.weights.append(-kernel * y * step * (1 + below + above) / arb.pi())
         return ray

@@ -3,29 +3,24 @@
 A branch is a pair (l, T): its length l = μT, and the time T that it spans.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from clockproof import numeric
 from clockproof.derivations.errors import InputError, excerpt
-from clockproof.numeric import gamma_mixture
+from clockproof.numeric import arrays, gamma_mixture
 from clockproof.numeric.joint.quadrature import Floats
+from clockproof.numeric.law import doubles
 from clockproof.numeric.law.distribution import MeanRate
 
 Law = Literal["exact", "mixture"]
 Prior = Literal["uniform", "log-uniform"] | Callable[[Floats, Floats], ArrayLike]
 
 _TERMS_AT_ONCE = 200_000
-_LOG_DENSITIES: dict[str, Callable[..., Any]] = {
-    "exact": lambda u, alpha, beta, lam, T: numeric.mean_rate.logpdf(
-        u=u, alpha=alpha, beta=beta, lam=lam, T=T
-    ),
-    "mixture": lambda u, alpha, beta, lam, T: gamma_mixture.log_density(u, alpha, beta, lam * T),
-}
+_LOG_DENSITIES = {"exact": doubles.log_density, "mixture": gamma_mixture.log_density}
 _PRIORS: dict[str, Callable[[Floats, Floats], ArrayLike]] = {
     "uniform": lambda lam, alpha: 1.0,
     "log-uniform": lambda lam, alpha: 1 / (lam * alpha),
@@ -83,17 +78,13 @@ def log_likelihood(
     lengths, times = _branches(branches).T
     lam, alpha = _numbers(lam, "lam", zero=True), _numbers(alpha, "alpha")
     beta = 1 / alpha if beta is None else _numbers(beta, "beta")
-    try:
-        lam, alpha, beta = np.broadcast_arrays(lam, alpha, beta)
-    except ValueError:
-        raise InputError("the shapes of lam, alpha and beta do not broadcast") from None
-    total = np.full(lam.shape, -np.log(times).sum())
-    size = max(1, _TERMS_AT_ONCE // max(1, lam.size))
+    shape = arrays.common_shape({"lam": lam, "alpha": alpha, "beta": beta})
+    total = np.full(shape, -np.log(times).sum())
+    size = max(1, _TERMS_AT_ONCE // max(1, total.size))
     for start in range(0, times.size, size):
         part = slice(start, start + size)
-        parameters = (x[..., None] for x in (alpha, beta, lam))
-        rates = lengths[part] / times[part]
-        total += _LOG_DENSITIES[law](rates, *parameters, times[part]).sum(axis=-1)
+        rates, jumps = lengths[part] / times[part], lam[..., None] * times[part]
+        total += _LOG_DENSITIES[law](rates, alpha[..., None], beta[..., None], jumps).sum(axis=-1)
     return total[()]
 
 
@@ -132,6 +123,8 @@ def simulate_branches(
     if times.ndim != 1 or any(map(np.ndim, (lam, alpha, beta))):
         raise InputError("times must be a list of numbers, and each parameter one number")
     beta = 1 / float(_numbers(alpha, "alpha")) if beta is None else beta
+    if not isinstance(seed, int | np.integer) or seed < 0:
+        raise InputError(f"seed must be a whole number, at least 0, not {excerpt(seed)}")
     generator = np.random.default_rng(seed)
     rates = np.empty_like(times)
     distinct, which = np.unique(times, return_inverse=True)
@@ -141,11 +134,8 @@ def simulate_branches(
     return np.column_stack([rates * times, times])
 
 
-def _numbers(values: ArrayLike, name: str, zero: bool = False) -> Floats:
-    try:
-        array = np.asarray(values).astype(float, casting="same_kind")
-    except (TypeError, ValueError):
-        raise InputError(f"{name} must hold real numbers, in rows of one length") from None
+def _numbers(values: object, name: str, zero: bool = False) -> Floats:
+    array = arrays.as_array(values, name).astype(float)
     wrong = ~np.isfinite(array) | (array < 0 if zero else array <= 0)
     if wrong.any():
         place = f" at {np.argwhere(wrong)[0].tolist()}" if array.ndim else ""
@@ -154,8 +144,8 @@ def _numbers(values: ArrayLike, name: str, zero: bool = False) -> Floats:
     return array
 
 
-def _branches(branches: ArrayLike) -> Floats:
-    pairs = _numbers(branches, "branches")
+def _branches(branches: object) -> Floats:
+    pairs = _numbers(list(branches) if isinstance(branches, Iterator) else branches, "branches")
     if pairs.ndim != 2 or pairs.shape[1] != 2 or not pairs.size:
         raise InputError(f"branches must be one or more (l, T) pairs, not of shape {pairs.shape}")
     return pairs
@@ -172,7 +162,8 @@ def _prior_density(prior: Prior, lam: Floats, alpha: Floats) -> Floats:
     if not callable(prior) and prior not in _PRIORS:
         raise InputError(f"prior must be uniform, log-uniform or a function, not {excerpt(prior)}")
     density = prior if callable(prior) else _PRIORS[prior]
-    weight = _numbers(density(*np.meshgrid(lam, alpha, indexing="ij")), "the prior", zero=True)
+    given = np.asarray(density(*np.meshgrid(lam, alpha, indexing="ij")))
+    weight = _numbers(given.astype(float) if given.dtype == bool else given, "the prior", zero=True)
     if weight.shape not in ((), (lam.size, alpha.size)) or not weight.any():
         raise InputError("the prior must give a density at each point of the grid, not all zero")
     return weight
