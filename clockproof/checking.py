@@ -1,6 +1,7 @@
 """Checking anyone's formula, as they wrote it, against an entry of the catalogue."""
 
-from collections.abc import Mapping
+import time
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
@@ -10,22 +11,23 @@ from clockproof import entries
 from clockproof.deciding import worker
 from clockproof.deciding.hunting import HIGHEST_BITS, hunt
 from clockproof.deciding.posing import Posed, pose, right_side
-from clockproof.deciding.problem import Point, Problem, Relation
+from clockproof.deciding.problem import Point, Relation
 from clockproof.deciding.proving import obstacle
 from clockproof.deciding.reasons import explain
 from clockproof.deciding.refuting import Witness, refute_quickly
 from clockproof.deciding.sampling import inhabited
 from clockproof.deciding.suspects import suspects
-from clockproof.derivations import notation
 from clockproof.derivations.errors import InputError, excerpt
 from clockproof.derivations.formula import Formula
+from clockproof.derivations.notation import latex
 from clockproof.numeric import inputs
 from clockproof.numeric.arithmetic import fraction
-from clockproof.reading import Reading, read, write
-from clockproof.verdict import Counterexample, Verdict
+from clockproof.reading import Reading, read_sides, write
+from clockproof.verdict import Counterexample, Outcome, Verdict
 
-SECONDS = 4  # for each stage: round points, proof, wider search, reasons
-_LIMITS = f"ran past the limit of {SECONDS} seconds or {worker.MOST_BYTES >> 30} GB"
+MOST_SECONDS = 12
+_LEAST_SECONDS = 0.01
+_OVERRAN = f"ran out of time or memory ({MOST_SECONDS} s in all, {worker.MOST_BYTES >> 30} GB)"
 
 
 def check(
@@ -51,28 +53,19 @@ def decide(
     worker.start()
     point = inputs.partial_point(formula, given)
     names = [*formula.domain.names, *(symbol.name for symbol in formula.abbreviations)]
-    reading = read(text, names, let)
-    posed = pose(formula, reading, point, relation)
-    right = _shown(formula, point, reading)
-    verdict = Verdict(
-        formula.name,
-        "proved",
-        reading.text(),
-        reading.latex(),
-        write(right, reading.notation),
-        notation.latex(right),
+    readings = read_sides(text, names, let)
+    trial = _Trial(formula, point, {*let, *(name for x in readings for name in x.definitions)})
+    sides = [(reading, pose(formula, reading, point, relation)) for reading in readings]
+    # In a chain a = b = c, a side that is plainly wrong matters more than one that is hard.
+    for stage in (trial.at_round_points, trial.in_depth):
+        for reading, posed in sides:
+            if (verdict := stage(reading, posed)) is not None:
+                return verdict
+    return replace(
+        trial.verdict("proved", readings[-1]),
+        read_as="; and ".join(reading.text() for reading in readings),
+        read_as_latex=r" \quad \text{and} \quad ".join(x.latex() for x in readings),
     )
-    try:
-        posed = replace(posed, problem=_inhabited(formula, posed.problem))
-        witness = worker.run(SECONDS, refute_quickly, posed.problem)
-    except worker.Overrun:
-        return replace(verdict, verdict="undecided", reasons=(f"Evaluating it {_LIMITS}.",))
-    witness, tried = (witness, ()) if witness else _prove_or_hunt(posed.problem)
-    if witness is not None:
-        counterexample = _counterexample(formula, posed, witness)
-        reasons = _reasons(formula, posed)
-        return replace(verdict, verdict="refuted", counterexample=counterexample, reasons=reasons)
-    return replace(verdict, verdict="undecided", reasons=tried) if tried else verdict
 
 
 def _require_checkable(formula: Formula, text: object) -> None:
@@ -91,40 +84,83 @@ def _require_checkable(formula: Formula, text: object) -> None:
         )
 
 
-def _inhabited(formula: Formula, problem: Problem) -> Problem:
-    """The problem on a region that is known to have a point, so that no proof is vacuous."""
-    if region := worker.run(SECONDS, inhabited, problem.region):
-        return replace(problem, region=region)
-    where = "in the domain and below saturation" if formula.margins else "in the domain"
-    given = inputs.described(dict(problem.region.given)) or "no values given"
-    raise InputError(f"with {given}, no point of {formula.name} was found that is {where}")
+class _Trial:
+    """The stages of one check. Each gives a verdict, or None if the formula passes it."""
 
+    def __init__(self, formula: Formula, given: Point, own_names: set[str]) -> None:
+        self._formula, self._given, self._own_names = formula, given, own_names
+        self._seconds_left: float = MOST_SECONDS
 
-def _prove_or_hunt(problem: Problem) -> tuple[Witness | None, tuple[str, ...]]:
-    """A counterexample, or else what was tried in vain. A proof leaves neither."""
-    try:
-        if (cause := worker.run(SECONDS, obstacle, problem)) is None:
-            return None, ()
-    except worker.Overrun:
-        cause = f"the attempt {_LIMITS}"
-    try:
-        witness = worker.run(SECONDS, hunt, problem)
-        search = (
-            "No counterexample was certified at round, tiny, huge or near-boundary points, or "
-            f"where a part changes sign, with up to {HIGHEST_BITS} bits."
-        )
-    except worker.Overrun:
-        witness = None
-        search = f"No counterexample was certified at round points; the wider search {_LIMITS}."
-    return witness, (f"No proof was found: {cause}.", search)
+    def at_round_points(self, reading: Reading, posed: Posed) -> Verdict | None:
+        try:
+            posed = self._inhabited(posed)
+            witness = self._run(refute_quickly, posed.problem)
+        except worker.Overrun:
+            return self.verdict("undecided", reading, f"Evaluating it {_OVERRAN}.")
+        return witness and self._refuted(reading, posed, witness)
 
-
-def _reasons(formula: Formula, posed: Posed) -> tuple[str, ...]:
-    if posed.problem.relation == "=":
-        usual = suspects(formula, posed)
+    def in_depth(self, reading: Reading, posed: Posed) -> Verdict | None:
+        cause: str | None = f"the attempt {_OVERRAN}"
         with suppress(worker.Overrun):
-            return tuple(worker.run(SECONDS, explain, posed.problem, usual, posed.spellings))
-    return ()
+            posed = self._inhabited(posed)
+            cause = self._run(obstacle, posed.problem)
+        if cause is None:
+            return None
+        search = f"No counterexample was certified at round points; the wider search {_OVERRAN}."
+        with suppress(worker.Overrun):
+            if witness := self._run(hunt, posed.problem):
+                return self._refuted(reading, posed, witness)
+            search = (
+                "No counterexample was certified at round, tiny, huge or near-boundary points, or "
+                f"where a part changes sign, with up to {HIGHEST_BITS} bits."
+            )
+        return self.verdict("undecided", reading, f"No proof was found: {cause}.", search)
+
+    def verdict(self, outcome: Outcome, reading: Reading, *reasons: str) -> Verdict:
+        right, short = _shown(self._formula, self._given, self._own_names)
+        where = r", \quad ".join(f"{latex(x)} = {latex(value)}" for x, value in short.items())
+        return Verdict(
+            self._formula.name,
+            outcome,
+            reading.text(),
+            reading.latex(),
+            write(right, reading.notation),
+            latex(right) + (rf", \quad \text{{where }} {where}" if where else ""),
+            reasons=reasons,
+            abbreviations=tuple(
+                f"{write(x, reading.notation)} = {write(value, reading.notation)}"
+                for x, value in short.items()
+            ),
+        )
+
+    def _refuted(self, reading: Reading, posed: Posed, witness: Witness) -> Verdict:
+        reasons = []
+        if posed.problem.relation == "=":
+            usual = suspects(self._formula, posed)
+            with suppress(worker.Overrun):
+                reasons = self._run(explain, posed.problem, usual, posed.spellings)
+        example = _counterexample(self._formula, posed, witness)
+        return replace(self.verdict("refuted", reading, *reasons), counterexample=example)
+
+    def _inhabited(self, posed: Posed) -> Posed:
+        """The problem on a region that is known to have a point, so that no proof is vacuous."""
+        if region := self._run(inhabited, posed.problem.region):
+            return replace(posed, problem=replace(posed.problem, region=region))
+        formula, given = self._formula, inputs.described(self._given) or "no values given"
+        where = "in the domain and below saturation" if formula.margins else "in the domain"
+        raise InputError(f"with {given}, no point of {formula.name} was found that is {where}")
+
+    def _run(self, work: Callable[..., worker.Answer], *arguments: object) -> worker.Answer:
+        if self._seconds_left < _LEAST_SECONDS:
+            raise worker.Overrun
+        # A stage that overruns leaves time for the next.
+        seconds = min(self._seconds_left, MOST_SECONDS / 2)
+        with worker.turn():  # waiting for another thread's check costs this one nothing
+            start = time.monotonic()
+            try:
+                return worker.run(seconds, work, *arguments)
+            finally:
+                self._seconds_left -= time.monotonic() - start
 
 
 def _counterexample(formula: Formula, posed: Posed, witness: Witness) -> Counterexample:
@@ -138,11 +174,20 @@ def _counterexample(formula: Formula, posed: Posed, witness: Witness) -> Counter
     return Counterexample(written, witness.claimed, witness.right)
 
 
-def _shown(formula: Formula, given: Point, reading: Reading) -> sp.Expr:
-    """The right formula, with the given values put in if they are small whole numbers."""
-    right = right_side(formula, given)
-    redefined = any(symbol.name in reading.definitions for symbol in formula.abbreviations)
-    if right is formula.expr and not redefined:
-        right = formula.folded
+def _shown(
+    formula: Formula, given: Point, own_names: set[str]
+) -> tuple[sp.Expr, dict[sp.Symbol, sp.Expr]]:
+    """The right formula and its abbreviations, less those whose names the author has taken."""
     small = {name: x for name, x in given.items() if x.denominator == 1 and 0 < x <= 64}
-    return right.xreplace({formula.symbols[name]: sp.Integer(x) for name, x in small.items()})
+    spelled_out = {formula.symbols[name]: sp.Integer(x) for name, x in small.items()}
+    short = {}
+    for symbol, definition in formula.abbreviations.items():
+        table = spelled_out if symbol.name in own_names else short
+        table[symbol] = definition.xreplace(spelled_out)
+    limit = right_side(formula, given)
+    right = (formula.folded if limit is formula.expr else limit).xreplace(spelled_out)
+    needed = set(right.free_symbols)
+    for symbol in reversed(short):
+        if symbol in needed:
+            needed |= short[symbol].free_symbols
+    return right, {symbol: value for symbol, value in short.items() if symbol in needed}

@@ -28,6 +28,7 @@ class Verdict:
     read_as, read_as_latex: how the formula was read.
     right_formula, right_latex: the derived formula, the first in the notation that was used.
     reasons: why it is wrong, each one proved; or, if undecided, what was tried.
+    abbreviations: the definitions of the short names in `right_formula`.
     """
 
     name: str
@@ -38,6 +39,7 @@ class Verdict:
     right_latex: str
     counterexample: Counterexample | None = None
     reasons: tuple[str, ...] = ()
+    abbreviations: tuple[str, ...] = ()
 
     def __bool__(self) -> bool:
         return self.verdict == "proved"
@@ -65,5 +67,8 @@ class Verdict:
             rows += [("at", at), ("it gives", example.claimed), ("right value", example.right)]
         if self.verdict != "proved":
             rows.append(("right formula", self.right_formula))
+            rows += [("where", definition) for definition in self.abbreviations]
         label = "tried" if self.verdict == "undecided" else "why"
-        return rows + [(label, reason) for reason in self.reasons]
+        rows += [(label, reason) for reason in self.reasons]
+        above = ["", *(label for label, _ in rows)]
+        return [("" if a == b else b, text) for a, (b, text) in zip(above, rows, strict=False)]

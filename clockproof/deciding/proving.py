@@ -183,8 +183,9 @@ class Translation:
 
     def _binomial(self, top: Quotient, bottom: Quotient) -> Quotient:
         for count in (bottom.rational, (top - bottom).rational):
-            few = count is not None and count.q == 1 and 0 <= count <= _MOST_FACTORS
-            if few and self._is_whole(top) and self.forms.signs.of(top) <= NON_NEGATIVE:
+            if count is None or count.q != 1 or not 0 <= count <= _MOST_FACTORS:
+                continue
+            if self._is_whole(top) and self.forms.signs.of(top) <= NON_NEGATIVE:
                 falling = product(top - constant(n) for n in range(int(count)))
                 return falling / constant(math.factorial(int(count)))
         below = self._gamma(bottom + ONE) * self._gamma(top - bottom + ONE)

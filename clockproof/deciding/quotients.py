@@ -33,18 +33,19 @@ class Quotient:
     __slots__ = ("bottom", "top")
 
     def __init__(self, top: Polynomial, bottom: Polynomial = _UNIT) -> None:
-        if not bottom.is_one():
-            common = top.gcd(bottom) * bottom.leading_coefficient()
-            top, bottom = top / common, bottom / common
+        """The two must have no common factor."""
+        if top.is_zero():
+            bottom = _UNIT
+        elif (lead := bottom.leading_coefficient()) != 1:
+            top, bottom = top / lead, bottom / lead
         self.top, self.bottom = top, bottom
 
     def __add__(self, other: "Quotient") -> "Quotient":
-        if self.bottom == other.bottom:
-            return Quotient(self.top + other.top, self.bottom)
         common = self.bottom.gcd(other.bottom)
         mine, theirs = self.bottom / common, other.bottom / common
-        top = _times(self.top, theirs) + _times(other.top, mine)
-        return Quotient(top, _times(self.bottom, theirs))
+        # Only a factor that both bottoms have can cancel.
+        top, common = _cancelled(_times(self.top, theirs) + _times(other.top, mine), common)
+        return Quotient(top, _times(_times(mine, theirs), common))
 
     def __neg__(self) -> "Quotient":
         return Quotient(-self.top, self.bottom)
@@ -53,10 +54,11 @@ class Quotient:
         return self + -other
 
     def __mul__(self, other: "Quotient") -> "Quotient":
-        return Quotient(_times(self.top, other.top), _times(self.bottom, other.bottom))
+        (a, d), (c, b) = _cancelled(self.top, other.bottom), _cancelled(other.top, self.bottom)
+        return Quotient(_times(a, c), _times(b, d))
 
     def __truediv__(self, other: "Quotient") -> "Quotient":
-        return Quotient(_times(self.top, other.bottom), _times(self.bottom, other.top))
+        return self * Quotient(other.bottom, other.top)
 
     def __pow__(self, exponent: int) -> "Quotient":
         top, bottom = _raised(self.top, abs(exponent)), _raised(self.bottom, abs(exponent))
@@ -125,6 +127,13 @@ def combination(target: Quotient, basis: Sequence[Quotient]) -> list[fmpq] | Non
 def _factored(x: Polynomial) -> Any:
     # Splitting g^700 - 1 takes seconds. No proof rests on a factor's being irreducible.
     return x.factor() if max(x.degrees()) <= _MOST_FACTORED_DEGREE else x.factor_squarefree()
+
+
+def _cancelled(x: Polynomial, y: Polynomial) -> tuple[Polynomial, Polynomial]:
+    if y.is_one():
+        return x, y
+    common = x.gcd(y)
+    return x / common, y / common
 
 
 def _times(x: Polynomial, y: Polynomial) -> Polynomial:

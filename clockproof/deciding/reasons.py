@@ -5,16 +5,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from itertools import islice, product
+from itertools import islice, pairwise, product
 
 from flint import arb, ctx
 
 from clockproof.deciding.problem import Problem
 from clockproof.deciding.proving import BITS, Translation, obstacle
 from clockproof.deciding.quotients import Unproven
-from clockproof.deciding.refuting import is_finite, shared_digits, witness_at
+from clockproof.deciding.refuting import first_witness, is_finite, shared_digits
 from clockproof.deciding.sampling import round_points
-from clockproof.numeric.arithmetic import Real, Undefined, fraction, is_exact, rational
+from clockproof.numeric.arithmetic import Real, Undefined, fraction, is_exact, rational, sign
 from clockproof.numeric.digits import rounded
 
 _FEWEST_DIGITS = 3  # a shorter decimal is taken to be meant exactly
@@ -33,13 +33,21 @@ def explain(
 
 def _holds(problem: Problem) -> bool:
     points = round_points(problem.region)
-    if not points or witness_at(problem, points[0]) or witness_at(problem, points[-1]):
-        return False
-    return obstacle(problem) is None
+    return bool(points) and not first_witness(problem, points) and obstacle(problem) is None
+
+
+def _ratio_varies(problem: Problem) -> bool:
+    sides = []
+    for point in round_points(problem.region):
+        inputs = problem.region.inputs(point)
+        sides.append([problem.program.run(x, inputs, {}) for x in (problem.claim, problem.right)])
+    return any(sign(a * d - b * c) for (a, b), (c, d) in pairwise(sides))
 
 
 def _constant_factor(problem: Problem) -> list[str]:
     with suppress(Unproven, Undefined), ctx.workprec(BITS):
+        if _ratio_varies(problem):
+            return []
         translation = Translation(problem)
         claim = translation.form(problem.claim)
         if not (claim and translation.right):
@@ -50,7 +58,7 @@ def _constant_factor(problem: Problem) -> list[str]:
             return []
         if factor == -1:
             return ["It has the wrong sign."]
-        if factor != 1 and (digits := shared_digits(rational(1), factor)) >= _FEWEST_DIGITS:
+        if (digits := shared_digits(rational(1), factor)) >= _FEWEST_DIGITS:
             return [f"It is off by a constant factor, and agrees to {digits} digits everywhere."]
         if not problem.region.free:
             return []

@@ -41,9 +41,9 @@ def edge_points(region: Region) -> list[Point]:
     points: list[Point] = []
     for point in round_points(region)[:4]:
         known = {**dict(region.given), **point}
-        ends = {0, 1, 2, *(known[name] for name in region.integers)}
+        ends = {Fraction(0), *_WHOLE[:2], *(known[name] for name in region.integers)}
         for name in sorted(region.integers.intersection(region.free)):
-            points += [{**point, name: Fraction(end)} for end in sorted(ends)]
+            points += [{**point, name: end} for end in sorted(ends)]
     return [point for point in _distinct(points) if region.place(point) == "edge"]
 
 
@@ -51,10 +51,12 @@ def ladder(region: Region, name: str) -> list[Fraction]:
     """Values to try for one parameter, in order: all magnitudes, and next to the given values."""
     given = [value for _, value in region.given]
     values = {Fraction(0), *_WHOLE, *_round_values(region, name), *_MAGNITUDES}
-    values |= {-x for x in (1, *_MAGNITUDES[:14:4])} | {1 - x for x in _MAGNITUDES[1:14:4]}
+    values |= {-x for x in (Fraction(1), *_MAGNITUDES[:14:4])} | {
+        1 - x for x in _MAGNITUDES[1:14:4]
+    }
     values |= {y for x in given for y in (x - 1, x + 1, x / 10, x * 10, x * 10**9, x / 10**9)}
     values |= {(x + y) / 2 for x, y in combinations(given, 2)}
-    return sorted(Fraction(x) for x in values if name not in region.integers or x.denominator == 1)
+    return sorted(x for x in values if name not in region.integers or x.denominator == 1)
 
 
 def _round_values(region: Region, name: str) -> Sequence[Fraction]:

@@ -31,8 +31,12 @@ class _Worker:
 
     def forget(self) -> None:
         """Begin anew, as a forked copy of this process must."""
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         self._process: subprocess.Popen[bytes] | None = None
+
+    def turn(self) -> "threading.RLock":
+        """Held by the thread whose question is being answered."""
+        return self._lock
 
     def start(self) -> None:
         """Let the worker start up while this process does something else."""
@@ -80,7 +84,7 @@ class _Worker:
 
 
 _WORKER = _Worker()
-start, run = _WORKER.start, _WORKER.run
+start, run, turn = _WORKER.start, _WORKER.run, _WORKER.turn
 atexit.register(_WORKER.stop)
 if sys.platform != "win32":
     os.register_at_fork(after_in_child=_WORKER.forget)
