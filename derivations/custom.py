@@ -1,14 +1,17 @@
 """A chain of the user's own: its equilibrium, its P(t), and the steps to them."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 import sympy as sp
 
 from clockproof.derivations import equilibrium, markov
+from clockproof.derivations.errors import InputError
 from clockproof.derivations.markov import Resolution
 from clockproof.derivations.steps import Eq, Step
+
+FEW_STATES = 8
 
 t = sp.Symbol("t", positive=True)
 P = sp.Function("P")
@@ -37,6 +40,14 @@ class Chain:
         symbol = sp.Symbol(name, positive=True)
         return self.symbol(f"{name}0") if symbol in self.parameters else symbol
 
+    def fixing(self, values: Mapping[sp.Symbol, sp.Rational]) -> "Chain":
+        """The chain with some parameters put in. Frequencies go in all together, or not at all."""
+        free = () if all(x in values for x in self.frequencies) else self.frequencies
+        generator = self.generator.xreplace({x: values[x] for x in values if x not in free})
+        if generator.has(sp.nan, sp.zoo):
+            raise InputError("with the values given, a rate divides by zero")
+        return replace(self, generator=generator, frequencies=free)
+
     def reduced(self, expression: sp.Expr) -> sp.Expr:
         """The expression in independent parameters alone."""
         if not self.frequencies:
@@ -45,7 +56,7 @@ class Chain:
         return expression.xreplace({last: 1 - sum(others)})
 
     def is_zero(self, expression: sp.Expr) -> bool:
-        return expression == 0 or sp.expand(self.reduced(expression).as_numer_denom()[0]) == 0
+        return not sp.expand(self.reduced(expression).as_numer_denom()[0])
 
     def tidy(self, expression: sp.Expr) -> sp.Expr:
         """The expression factored, with the last frequency back wherever it is shorter so."""
@@ -110,8 +121,13 @@ class Derivation:
     def generator_steps(self) -> Iterator[Step]:
         yield Step("The generator, as given", Eq(self.chain.symbol("M"), self.chain.generator))
 
+    def _opening(self) -> Iterator[Step]:
+        """The generator, unless it would run to pages."""
+        if len(self.chain.states) <= FEW_STATES:
+            yield from self.generator_steps()
+
     def stationary_steps(self) -> Iterator[Step]:
-        yield from self.generator_steps()
+        yield from self._opening()
         pi, M = self.chain.symbol("pi"), self.chain.symbol("M")
         if self.stationary is None:
             yield Step("The stationary distribution sums to 1 and solves", Eq(pi * M, sp.S.Zero))
@@ -124,14 +140,14 @@ class Derivation:
     def transition_steps(self) -> Iterator[Step]:
         chain, time = self.chain, t
         M, mu = chain.symbol("M"), chain.symbol("mu")
-        yield from self.stationary_steps() if len(chain.classes) == 1 else self.generator_steps()
+        yield from self.stationary_steps() if len(chain.classes) == 1 else self._opening()
         if chain.scaled:
             a, time = chain.symbol("i"), t / mu
             pi, entry = (sp.Function(chain.symbol(name).name) for name in ("pi", "M"))
             mean = self.names().get(mu, -sp.Sum(pi(a) * entry(a, a), (a, 1, len(chain.states))))
             yield Step("There, substitutions come at the rate", Eq(mu, mean))
         if self.resolution is None:
-            yield Step("Solve P' = PM: a matrix exponential", Eq(P(t), sp.exp(M * time)))
+            yield Step("Take the exponential of the generator M", Eq(P(t), sp.exp(M * time)))
             return
         eigenvalues = sp.ImmutableMatrix(list(self.resolution))
         yield Step("The distinct eigenvalues", Eq(chain.symbol("l"), eigenvalues))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from functools import cached_property
 from itertools import product
 from typing import Any
@@ -27,6 +28,7 @@ class Formula:
         closed form is infinite.
     removable: parameters at whose zero the expression is 0/0 and the value is its limit.
     algorithm: the way to the values, for a formula that is not in the catalogue.
+    specialise: derives the formula anew for given values, at which its general form may be 0/0.
     whole, index: for one component of a pair or matrix, the formula and the flat position.
     """
 
@@ -41,6 +43,7 @@ class Formula:
     saturate: Callable[[], Sequence[sp.Expr]] | None = None
     removable: tuple[sp.Symbol, ...] = ()
     algorithm: Any = None
+    specialise: Callable[[Mapping[str, Fraction]], "Formula"] | None = None
     whole: "Formula | None" = None
     index: int = 0
     _components: dict[int, "Formula"] = field(default_factory=dict, init=False)
@@ -93,6 +96,13 @@ class Formula:
         for symbol, definition in reversed(self.abbreviations.items()):
             expression = expression.xreplace({symbol: definition})
         return expression
+
+    def specialised(self, given: Mapping[str, Fraction]) -> "Formula":
+        """The formula with the same parameters, in a form that the given values can be put into."""
+        if self.specialise is None or not given:
+            return self
+        whole = self.specialise(given)
+        return whole[whole.component_labels[self.index]] if self.whole else whole
 
     def recall(self) -> Step:
         """This result, as a line of a derivation that builds on it."""

@@ -245,3 +245,16 @@ def test_the_example_is_tamuras_model():
     mean_rate = F(23, 2)  # at k = 5 and b = 3, where the GC content is 3/4
     t92 = clockproof.exact("t92.transition[A,G]", d=mean_rate / 10, kappa=5, theta="3/4")
     assert clockproof.exact(own, t="0.1", k=5, b=3).value == t92.value
+
+
+def test_given_values_go_into_the_generator_before_the_derivation(run, tmp_path):
+    (path := tmp_path / "path.toml").write_text('generator = [["-","a",0], [0,"-","b"], [0,0,0]]')
+    general = clockproof.formula(f"{path}[1,2]")
+    assert "a - b is zero" in general.meaning
+    t = general.symbols["t"]
+    assert general.specialised({"a": F(2), "b": F(2)}).expr == 2 * t * sp.exp(-2 * t)
+    assert "nan" not in run("show", f"{path}[1,2]", "a=2", "b=2").stdout
+    assert run("check", f"{path}[1,2]", "a*t*exp(-a*t)", "a=2", "b=2").returncode == 0
+    f81 = [f"{name}=1" for name in "abcde"]
+    claim = "pi_G*(1 - exp(-t/(1 - pi_A^2 - pi_C^2 - pi_G^2 - pi_T^2)))"
+    assert run("check", f"{GTR}[A,G]", claim, *f81).returncode == 0

@@ -1,13 +1,14 @@
 """A user's chain as formulas that every command can work on."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from dataclasses import replace
+from functools import cached_property, partial
 
 import sympy as sp
 
 from clockproof.deciding import worker
 from clockproof.derivations import custom
-from clockproof.derivations.custom import Chain, Derivation
+from clockproof.derivations.custom import FEW_STATES, Chain, Derivation
 from clockproof.derivations.domain import NON_NEGATIVE, Domain, Parameter
 from clockproof.derivations.errors import InputError, excerpt
 from clockproof.derivations.formula import Formula
@@ -24,7 +25,7 @@ SECONDS = 10
 MOST_EIGENVALUES = 12
 PARTS = ("transition", "stationary", "generator")
 
-_FEW_STATES, _FEW_PARAMETERS = 8, 20
+_FEW_PARAMETERS = 20
 _LONGEST_SUMMARY = 600
 _REVERSIBILITY = {
     True: "The chain is reversible.",
@@ -74,6 +75,8 @@ class Model:
         meaning = "the chance of each state, given the state a time t before."
         if obstacle:
             meaning += f" No closed form is derived, as {obstacle}; values are still certified."
+        elif resolution and (gaps := _gaps(resolution)):
+            meaning += f" Where {' or '.join(gaps)} is zero, the value is the formula's limit."
         return self._formula(
             "transition", meaning, steps.transition_steps, not obstacle, self._values.transition
         )
@@ -81,7 +84,7 @@ class Model:
     @cached_property
     def _equilibrium(self) -> Derivation:
         chain = self._chain
-        small = len(chain.states) <= _FEW_STATES and len(chain.parameters) <= _FEW_PARAMETERS
+        small = len(chain.states) <= FEW_STATES and len(chain.parameters) <= _FEW_PARAMETERS
         for eliminate in (True, False) if small else (False,):
             try:
                 found = worker.run(SECONDS, custom.equilibrium_of, chain, eliminate)
@@ -126,7 +129,16 @@ class Model:
             conventions=(*self._units(timed), *self._facts()),
             abbreviate=self._equilibrium.names if timed else dict,
             algorithm=Algorithm(enclose, most_digits=self._values.most_digits),
+            specialise=partial(self._specialised, part),
         )
+
+    def _specialised(self, part: str, given: Point) -> Formula:
+        general: Formula = getattr(self, part)
+        chain = self._chain.fixing({general.symbols[x]: sp.Rational(given[x]) for x in given})
+        if chain == self._chain:
+            return general
+        special: Formula = getattr(Model(chain, self.name, self._title), part)
+        return replace(special, domain=general.domain, algorithm=general.algorithm)
 
     def _domain(self, timed: bool) -> Domain:
         chain = self._chain
@@ -162,7 +174,7 @@ class Model:
         if len(self._chain.classes) > 1:
             return [f"There is no single stationary distribution: {self._apart()}.", reversibility]
         summary = f"given by {self.name}.stationary"
-        if shares and len(shares) <= _FEW_STATES:
+        if shares and len(shares) <= FEW_STATES:
             listed = "; ".join(f"{a}: {text(x)}" for a, x in zip(self.states, shares, strict=True))
             summary = listed if len(listed) <= _LONGEST_SUMMARY else summary
         return [f"The stationary distribution is {summary}.", reversibility]
@@ -178,3 +190,10 @@ class Model:
 
     def __repr__(self) -> str:
         return f"<Model {self.name}: {', '.join(PARTS)}>"
+
+
+def _gaps(resolution: Resolution) -> list[str]:
+    """The denominators that vanish where two eigenvalues meet."""
+    entries = {x for parts in resolution.values() for part in parts for x in part.values()}
+    factors = {x.as_base_exp()[0] for entry in entries for x in sp.Mul.make_args(sp.denom(entry))}
+    return sorted(excerpt(text(x)) for x in factors if evident_sign(x) is None)

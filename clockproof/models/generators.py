@@ -174,6 +174,10 @@ def _misfits(entries: Entries, values: Entries, total: int = 0) -> list[int]:
     return faulty
 
 
+def _transposed(rows: Entries) -> Entries:
+    return [list(column) for column in zip(*rows, strict=True)]
+
+
 def _check_sums(entries: Entries, values: Entries, labels: Sequence[str]) -> None:
     if not (faulty := _misfits(entries, values)):
         return
@@ -182,8 +186,7 @@ def _check_sums(entries: Entries, values: Entries, labels: Sequence[str]) -> Non
     shown = f"{float(total):.6g}" if total.is_Rational and total.q > 1 else excerpt(text(total))
     fault = f"row {labels[faulty[0]]} sums to {shown}, not to 0"
     complete = all(row[a] is not None for a, row in enumerate(values))
-    columns = ([list(column) for column in zip(*x, strict=True)] for x in (entries, values))
-    if complete and not _misfits(*columns):
+    if complete and not _misfits(_transposed(entries), _transposed(values)):
         raise InputError(
             f"{fault}, but the columns sum to zero: transpose the matrix, "
             "since a row is the starting state here"

@@ -18,6 +18,7 @@ MOST_BITS = 8192
 MOST_EXPONENT = 64
 
 _BITS_OF_A_NAME = 8
+_DECIMAL = re.compile(r"-?\d+\.?\d*([eE][-+]?\d+)?", re.ASCII)
 _NOT_PARAMETERS = {"exp", "expm1", "log", "log1p", "ln", "sqrt", "abs", "inf", "nan", "oo", "zoo"}
 
 
@@ -41,7 +42,8 @@ def names_in(entry: object) -> list[str]:
 
 
 def rate_of(entry: object, symbols: Mapping[str, sp.Symbol]) -> Rate:
-    if isinstance(entry, numbers.Real | Decimal) and not isinstance(entry, sp.Float):
+    plain = isinstance(entry, str) and _DECIMAL.fullmatch(entry)  # as TOML's floats arrive
+    if plain or (isinstance(entry, numbers.Real | Decimal) and not isinstance(entry, sp.Float)):
         number = exact_number(entry, "the rate")
         return _built(Constant(number, ""), symbols)
     if not isinstance(entry, str | sp.Expr):

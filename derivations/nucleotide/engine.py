@@ -237,4 +237,4 @@ def _column(values: Sequence[sp.Expr]) -> sp.Expr:
 
 
 def _both_ways(pairs: Sequence[str]) -> inversion.Pairs:
-    return [(STATES.index(a), STATES.index(b)) for pair in pairs for a, b in (pair, pair[::-1])]
+    return [(a, b) for a, b in _DIFFERENT if STATES[min(a, b)] + STATES[max(a, b)] in pairs]
