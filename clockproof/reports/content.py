@@ -77,7 +77,7 @@ def _findings(audit: Audit) -> Iterator[Block]:
             if finding.passed and finding.verdict in ("approximate", "uncheckable"):
                 lesser.append(evidence.in_a_line(finding, link))
             else:
-                yield from evidence.in_brief(finding, link)
+                yield from evidence.in_full(finding, link)
         if lesser:
             yield Heading(3, ["Approximations, and what could not be checked"])
             yield from lesser
@@ -101,7 +101,7 @@ def _claims(audit: Audit, progress: Callable[[int, int], None]) -> Iterator[Bloc
             yield Paragraph([audited.document.note])
         chosen = illustrating.choose(audited.claims)
         for place, finding in enumerate(audited.claims, start=1):
-            yield from evidence.in_full(finding, _anchor(number, place))
+            yield from evidence.in_full(finding, finding.id, _anchor(number, place))
             for drawing in chosen.get(finding.id, []):
                 yield illustrating.picture(drawing, finding.claim)
             progress(done := done + 1, total)

@@ -33,16 +33,9 @@ def in_a_line(finding: Finding, link: Link) -> Block:
     return Paragraph([Badge(finding.verdict), " ", link, f"{_place(finding.claim)}. {gist}."])
 
 
-def in_brief(finding: Finding, link: Link) -> Iterator[Block]:
+def in_full(finding: Finding, name: Span, anchor: str = "") -> Iterator[Block]:
     claim = finding.claim
-    yield Heading(3, [Badge(finding.verdict), " ", link, _place(claim)])
-    rows = [*_prose("says", claim.says), *_subject(claim), *_given(finding), *_outcome(finding)]
-    yield Fields([*rows, *_recorded(finding), *_prose("cause", claim.cause)])
-
-
-def in_full(finding: Finding, anchor: str) -> Iterator[Block]:
-    claim = finding.claim
-    yield Heading(3, [Badge(finding.verdict), " ", claim.id, _place(claim)], anchor)
+    yield Heading(3, [Badge(finding.verdict), " ", name, _place(claim)], anchor)
     tabulated = len(finding.comparisons) > 1
     rows = [*_prose("says", claim.says), *_subject(claim), *_given(finding)]
     rows += _printed(finding) if tabulated else _outcome(finding)
@@ -87,7 +80,7 @@ def _given(finding: Finding) -> list[_Row]:
         ("" if place else "with", [Code(f"{name} = {definition}")])
         for place, (name, definition) in enumerate(claim.let.items())
     ]
-    return _prose("given", "; ".join(fixed + varying)) + ([] if finding.check else names)
+    return _prose("given", "; ".join(fixed + varying)) + (names if finding.check is None else [])
 
 
 def _printed(finding: Finding) -> list[_Row]:

@@ -13,8 +13,9 @@ _OPERANDS = ("mi", "mn", "mfrac", "msqrt", "mroot", "msub", "msup", "msubsup", "
 
 
 def mathml(latex: str) -> str:
-    # latex2mathml knows `split` but not `aligned`, which lays out its two columns alike.
-    math = convert_to_element(re.sub(r"(?<=\{)aligned(?=\})", "split", latex), display="block")
+    # latex2mathml knows neither `aligned`, which `split` lays out alike, nor a gap after a row.
+    latex = re.sub(r"\\\\\[\d+pt\]", r"\\\\", latex.replace("{aligned}", "{split}"))
+    math = convert_to_element(latex, display="block")
     del math.attrib["xmlns"]
     for element in math.iter():
         _mend(element)

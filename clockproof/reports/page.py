@@ -97,10 +97,9 @@ def _table(table: Table) -> str:
 def _picture(picture: Picture) -> str:
     # As an image, so that the ids and styles of one SVG cannot reach another.
     source = "data:image/svg+xml;base64," + b64encode(rendered(picture.figure, "svg")).decode()
-    wide = ' class="panels"' if len(picture.figure.axes) > 1 else ""
-    image = f'<img{wide} alt="The figure {_text(picture.name)}" src="{source}">'
+    image = f'<img alt="The figure {_text(picture.name)}" src="{source}">'
     caption = f"<figcaption>{_text(picture.caption)}</figcaption>"
-    return f'<figure><div class="scroll">{image}</div>{caption}</figure>'
+    return f"<figure>{image}{caption}</figure>"
 
 
 def _math(math: Math) -> str:

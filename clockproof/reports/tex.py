@@ -1,6 +1,7 @@
 """A report as a LaTeX document that pdflatex compiles in one pass."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from hashlib import sha256
 from importlib.resources import files
@@ -30,7 +31,7 @@ from clockproof.reports.blocks import (
 FIGURES = "clockproof-figures"
 
 _SECTIONS = {1: "section", 2: "subsection", 3: "subsubsection"}
-_LONGEST_WORD = 24  # of the widest letters, this many fit any line
+_LONGEST_WORD = 20  # of the widest letters, this many fit any line
 _LONGEST_IN_CELL = 4
 
 
@@ -137,7 +138,7 @@ def _span(span: Span) -> str:
 
 def _text(text: str, longest: int = _LONGEST_WORD) -> str:
     """Plain text, in source lines of bounded length, with a way to break each long word."""
-    words = (_word(word, longest) for word in re.split(r"\s+", text))
+    words = (_word(word, longest) for word in re.split(r"\s+", unicodedata.normalize("NFC", text)))
     return "".join(
         word if place == 0 else ("\n" if place % 12 == 0 and word else " ") + word
         for place, word in enumerate(words)
@@ -145,8 +146,8 @@ def _text(text: str, longest: int = _LONGEST_WORD) -> str:
 
 
 def _word(word: str, longest: int) -> str:
-    # A character that the fonts lack is spelled out, which takes the room of several.
-    if sum(1 if ord(c) < 0x250 and c.isprintable() else 7 for c in word) <= longest:
+    # A character that the fonts lack is spelled out, and so takes the room of eight.
+    if sum(1 if " " < c <= "~" else 8 for c in word) <= longest:
         return latex_text(word)
     letters = [latex_text(letter) for letter in word]
     runs = (r"\?".join(letters[start : start + 16]) for start in range(0, len(letters), 16))
