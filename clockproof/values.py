@@ -79,16 +79,18 @@ class Value:
         return f"<{self.formula.name} at {inputs.described(self.inputs)}: {self}>"
 
 
-def exact(name: str | Formula, /, *, digits: int = 30, **given: object) -> Value:
+def exact(name: str | Formula, /, *, digits: int | None = None, **given: object) -> Value:
     """A formula's value, correctly rounded to `digits` significant digits.
 
+    The default is 30 digits, or the entry's limit if that is lower.
     Inputs are exact: an int, a Fraction, a Decimal, text such as "1/3" or "1e-40", or a float,
     which counts as the decimal that it prints as.
     """
     return value_at(entries.formula(name), given, digits)
 
 
-def value_at(formula: Formula, given: Mapping[str, object], digits: int) -> Value:
+def value_at(formula: Formula, given: Mapping[str, object], digits: int | None) -> Value:
+    digits = certified.default_digits(formula) if digits is None else digits
     point = inputs.whole_point(formula, given)
     numbers = certified.certify(formula, point, digits)
     rigorous = certified.method(formula).rigorous

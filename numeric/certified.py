@@ -16,7 +16,7 @@ from clockproof.numeric.balls import Program
 from clockproof.numeric.digits import Number, rounded
 from clockproof.numeric.inputs import Point, as_reals, described
 
-MOST_DIGITS = 100_000
+DEFAULT_DIGITS, MOST_DIGITS = 30, 100_000
 _SPARE_BITS = 1 << 16
 _GUARD_BITS = 24
 
@@ -56,6 +56,10 @@ def settle(
             if (answer := attempt()) is not None:
                 return answer
     return None
+
+
+def default_digits(formula: Formula) -> int:
+    return min(DEFAULT_DIGITS, method(formula).most_digits)
 
 
 def check_digits(formula: Formula, digits: int) -> None:
@@ -137,5 +141,7 @@ def at_zero(formula: Formula, expression: sp.Expr, zeros: Sequence[sp.Symbol]) -
     }
     limit = expression.subs({larger: smaller + gap for larger, (smaller, gap) in slacks.items()})
     for symbol in zeros:
-        limit = sp.limit(limit, symbol, 0, "+")
+        direct = limit.subs(symbol, 0)
+        singular = direct.has(sp.nan, sp.zoo, sp.oo, -sp.oo)
+        limit = sp.limit(limit, symbol, 0, "+") if singular else direct
     return limit.subs({gap: larger - smaller for larger, (smaller, gap) in slacks.items()})

@@ -57,7 +57,7 @@ def test_the_documents_have_just_these_errors(bundled):
         ("clocks.saturation-levels", "500 750"),
         ("clocks.wider-band", "1.679"),
         ("clocks.ml-variance", "3.063 163.9"),
-        ("compound-poisson.normal-limit", "0.069 0.030"),
+        ("compound-poisson.normal-limit", "0.069 0.027"),
         ("compound-poisson.joint-mixture", "0.1231 0.3293 0.5431 0.9993"),
     ],
 )

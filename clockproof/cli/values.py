@@ -7,7 +7,7 @@ from clockproof.cli.common import AsJson, Assignments, Digits, Name, assigned, p
 
 
 def evaluate(
-    name: Name, assignments: Assignments = None, digits: Digits = 30, as_json: AsJson = False
+    name: Name, assignments: Assignments = None, digits: Digits = None, as_json: AsJson = False
 ) -> None:
     """Print a formula's value, with every digit certified."""
     from clockproof.values import value_at
