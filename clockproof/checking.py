@@ -5,12 +5,11 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
-import sympy as sp
-
 from clockproof import entries
 from clockproof.deciding import worker
+from clockproof.deciding.correction import correction
 from clockproof.deciding.hunting import HIGHEST_BITS, hunt
-from clockproof.deciding.posing import Posed, pose, right_side
+from clockproof.deciding.posing import Posed, pose
 from clockproof.deciding.problem import Point, Relation
 from clockproof.deciding.proving import obstacle
 from clockproof.deciding.reasons import explain
@@ -19,10 +18,9 @@ from clockproof.deciding.sampling import inhabited
 from clockproof.deciding.suspects import suspects
 from clockproof.derivations.errors import InputError, excerpt
 from clockproof.derivations.formula import Formula
-from clockproof.derivations.notation import latex
 from clockproof.numeric import inputs
 from clockproof.numeric.arithmetic import fraction
-from clockproof.reading import Reading, read_sides, write
+from clockproof.reading import Reading, read_sides
 from clockproof.verdict import Counterexample, Outcome, Verdict
 
 MOST_SECONDS = 12
@@ -49,9 +47,10 @@ def decide(
     relation: Relation = "=",
 ) -> Verdict:
     """Whether the entry is equal to, above (">") or below ("<") the text."""
-    _require_checkable(formula, text)
     worker.start()
     point = inputs.partial_point(formula, given)
+    formula = formula.specialised(point)
+    _require_checkable(formula, text)
     names = [*formula.domain.names, *(symbol.name for symbol in formula.abbreviations)]
     readings = read_sides(text, names, let)
     trial = _Trial(formula, point, {*let, *(name for x in readings for name in x.definitions)})
@@ -88,7 +87,7 @@ class _Trial:
     """The stages of one check. Each gives a verdict, or None if the formula passes it."""
 
     def __init__(self, formula: Formula, given: Point, own_names: set[str]) -> None:
-        self._formula, self._given, self._own_names = formula, given, own_names
+        self._formula, self._given, self._own_names = formula, given, frozenset(own_names)
         self._seconds_left: float = MOST_SECONDS
 
     def at_round_points(self, reading: Reading, posed: Posed) -> Verdict | None:
@@ -117,20 +116,17 @@ class _Trial:
         return self.verdict("undecided", reading, f"No proof was found: {cause}.", search)
 
     def verdict(self, outcome: Outcome, reading: Reading, *reasons: str) -> Verdict:
-        right, short = _shown(self._formula, self._given, self._own_names)
-        where = r", \quad ".join(f"{latex(x)} = {latex(value)}" for x, value in short.items())
+        given = tuple(self._given.items())
+        right = correction(self._formula, given, self._own_names, reading.notation)
         return Verdict(
             self._formula.name,
             outcome,
             reading.text(),
             reading.latex(),
-            write(right, reading.notation),
-            latex(right) + (rf", \quad \text{{where }} {where}" if where else ""),
+            right.text,
+            right.latex,
             reasons=reasons,
-            abbreviations=tuple(
-                f"{write(x, reading.notation)} = {write(value, reading.notation)}"
-                for x, value in short.items()
-            ),
+            abbreviations=right.abbreviations,
         )
 
     def _refuted(self, reading: Reading, posed: Posed, witness: Witness) -> Verdict:
@@ -172,22 +168,3 @@ def _counterexample(formula: Formula, posed: Posed, witness: Witness) -> Counter
     }
     written = {name: inputs.written(fraction(value)) for name, value in point.items()}
     return Counterexample(written, witness.claimed, witness.right)
-
-
-def _shown(
-    formula: Formula, given: Point, own_names: set[str]
-) -> tuple[sp.Expr, dict[sp.Symbol, sp.Expr]]:
-    """The right formula and its abbreviations, less those whose names the author has taken."""
-    small = {name: x for name, x in given.items() if x.denominator == 1 and 0 < x <= 64}
-    spelled_out = {formula.symbols[name]: sp.Integer(x) for name, x in small.items()}
-    short = {}
-    for symbol, definition in formula.abbreviations.items():
-        table = spelled_out if symbol.name in own_names else short
-        table[symbol] = definition.xreplace(spelled_out)
-    limit = right_side(formula, given)
-    right = (formula.folded if limit is formula.expr else limit).xreplace(spelled_out)
-    needed = set(right.free_symbols)
-    for symbol in reversed(short):
-        if symbol in needed:
-            needed |= short[symbol].free_symbols
-    return right, {symbol: value for symbol, value in short.items() if symbol in needed}

@@ -82,7 +82,11 @@ class Translation:
             if condition.whole:
                 self.forms.signs.assume(room - ONE, NON_NEGATIVE)
         self._trusting = False
-        self.right = self.form(problem.right)
+        try:
+            self.right = self.form(problem.right)
+        except Unproven as cause:
+            cause.args = (f"in the entry's own formula, {cause}",)
+            raise
 
     def conclude(self) -> None:
         gap = self.forms.reduced(self.right - self.form(self.problem.claim))

@@ -10,7 +10,7 @@ from clockproof.deciding.problem import Point, Region
 
 _WHOLE = [Fraction(n) for n in (1, 2, 3, 4, 5, 10, 20, 100)]
 _ROUND = [Fraction(x) for x in ("1", "2", "3", "5", "10", "0.5", "0.1", "0.2", "0.05", "0.01")]
-_SHARES = [Fraction(x) for x in ("0.1", "0.2", "0.25", "0.3", "0.4", "0.5", "1/3")]
+_SHARES = [Fraction(x) for x in ("0.1", "0.2", "0.25", "0.3", "0.4", "0.5")]
 _DECADES = (1, 2, 3, 4, 6, 9, 12, 20, 30, 60, 100, 400)
 _MAGNITUDES = [Fraction(10) ** (side * decade) for decade in _DECADES for side in (1, -1)]
 
@@ -62,7 +62,9 @@ def ladder(region: Region, name: str) -> list[Fraction]:
 def _round_values(region: Region, name: str) -> Sequence[Fraction]:
     if name in region.frequencies:
         left = 1 - sum(value for other, value in region.given if other in region.frequencies)
-        return [share * left for share in _SHARES]
+        # One more frequency than those in the region takes what remains.
+        equal = Fraction(1, len(region.frequencies.intersection(region.free)) + 1)
+        return [share * left for share in (*_SHARES, equal)]
     return _WHOLE if name in region.integers else _ROUND
 
 
