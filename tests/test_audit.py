@@ -75,7 +75,7 @@ def mutants(claim):
     # An approximation only answers for its leading digit; the rest answer for their last.
     digits = list(re.finditer(r"(?<![A-Za-z_])\d", first))
     if digits:
-        digit = digits[0 if claim.tolerance else -1]
+        digit = digits[0 if claim.tolerance or first == "0/1" else -1]
         changed = first[: digit.start()] + str((int(digit[0]) + 5) % 10) + first[digit.end() :]
         if not (claim.tolerance and "e-" in first):
             yield replace(claim, printed=(changed, *rest))
@@ -208,3 +208,14 @@ def test_a_claims_file_stays_text(write):
     audit = clockproof.audit(write('title = "<b>\\u001b[2J"' + CLAIM + "value = 1"))
     assert "\x1b" not in audit.text()
     assert "<b>" not in audit._repr_html_()
+
+
+def test_json_holds_the_counterexample(run, write):
+    text = '[[claim]]\nid = 1\nname = "pam.base"\nformula = "0.98"'
+    (claim,) = json.loads(run("audit", write(text), "--json").stdout)["claims"]
+    assert claim["read_as"] == "0.98"
+    assert claim["counterexample"]["inputs"]["k"] != "2"
+
+
+def test_every_figure_in_the_documents_is_settled(bundled):
+    assert "±" not in bundled.text(everything=True)

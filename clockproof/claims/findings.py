@@ -83,7 +83,7 @@ class Finding:
             "evidence": list(self.evidence),
             "comparisons": [asdict(comparison) for comparison in self.comparisons],
         }
-        checked = self.check.as_json() if self.check else {}
+        checked = {} if self.check is None else self.check.as_json()
         answer |= {key: checked[key] for key in ("read_as", "counterexample") if key in checked}
         return {key: value for key, value in answer.items() if value or value is False}
 

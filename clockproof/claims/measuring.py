@@ -24,6 +24,7 @@ from clockproof.verdict import Outcome
 _SHOWN_DIGITS = 5
 _SHOWN_POINTS = 12
 _SPARE_BITS = 1 << 12
+_UNSETTLED = "±"
 
 
 def measure(claim: Claim) -> Finding:
@@ -51,6 +52,11 @@ def measure(claim: Claim) -> Finding:
 class _Measured:
     comparison: Comparison
     error: float = 0.0
+
+    @property
+    def settled(self) -> bool:
+        row = self.comparison
+        return row.verdict != "undecided" and _UNSETTLED not in row.printed + row.right + row.error
 
 
 class _Judge:
@@ -98,8 +104,7 @@ class _Judge:
 
         def attempt() -> bool | None:
             latest[:] = self._compare(index, point, whole, terms)
-            rows = [measured.comparison for measured in latest]
-            return all(x.verdict != "undecided" and "?" not in x.right for x in rows) or None
+            return all(measured.settled for measured in latest) or None
 
         certified.settle(attempt, self.digits, self.spare_bits)
         return latest
@@ -169,11 +174,11 @@ def _whole(term: Term, point: Mapping[str, Fraction]) -> Point:
 
 
 def _shown(x: Real, digits: int) -> str:
-    """As many of the digits as are certified; a question mark if none is."""
-    for count in (digits, digits + 1, digits - 1, 3, 2, 1):
-        if count and (number := rounded(x, count)):
-            return number.text
-    return f"within {arb(x).abs_upper().str(1, radius=False)} of 0?" if arb(x).is_finite() else "?"
+    """So many certified digits, or one more next to a tie; failing that, the ball itself."""
+    if number := rounded(x, digits) or rounded(x, digits + 1):
+        return number.text
+    middle, radius = (part.str(digits, radius=False) for part in (x.mid(), x.rad()))
+    return f"{middle} {_UNSETTLED} {radius}"
 
 
 def _listed(texts: Sequence[str]) -> str:
@@ -192,10 +197,11 @@ def _worst(claim: Claim, measured: list[_Measured]) -> list[str]:
     place = _place(claim, worst)
     amount, relative = claim.tolerance.amount, claim.tolerance.relative
     allowed = f"{inputs.written(100 * amount)}%" if relative else inputs.written(amount)
-    return [
-        f"{worst.printed} against {worst.right}{f' at worst ({place})' if place else ''}, "
-        f"off by {worst.error.lstrip('-')} (tolerance {allowed})"
-    ]
+    where = f" at worst, for {place}" if place else ""
+    if worst.printed == "0":
+        return [f"{worst.right}{where} (tolerance {allowed})"]
+    error = worst.error.lstrip("-")
+    return [f"{worst.printed} against {worst.right}, off by {error}{where} (tolerance {allowed})"]
 
 
 def _each(claim: Claim, comparisons: Sequence[Comparison], verdict: Outcome) -> list[str]:
