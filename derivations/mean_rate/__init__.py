@@ -6,13 +6,44 @@ from clockproof.derivations.mean_rate.adjacent import (
     diagonal_mass,
     variance,
 )
+from clockproof.derivations.mean_rate.approximation_error import (
+    gamma_error_given_n,
+    mixture_error,
+    normal_error,
+)
+from clockproof.derivations.mean_rate.cumulants import (
+    cumulant_of_order,
+    cumulant_of_order_given_n,
+    moment_of_order,
+    moment_of_order_given_n,
+    third_cumulant,
+    third_cumulant_given_n,
+)
+from clockproof.derivations.mean_rate.exact_law import (
+    cdf,
+    cdf_given_n,
+    logpdf,
+    pdf,
+    pdf_given_n,
+    quantile,
+    sf,
+)
 from clockproof.derivations.mean_rate.given_jumps import (
+    first_jump_bayes,
     first_jump_pdf,
     mean,
     variance_given_n,
     variance_recursion,
     weight_mean,
     weight_square,
+)
+from clockproof.derivations.mean_rate.joint_law import (
+    approx_negative_chance,
+    conditional_atom,
+    conditional_cdf,
+    conditional_pdf,
+    joint_cdf,
+    joint_pdf,
 )
 from clockproof.derivations.mean_rate.mixture import (
     approx_cdf,
@@ -31,6 +62,7 @@ from clockproof.derivations.mean_rate.process import (
     rate_mean,
     rate_variance,
 )
+from clockproof.derivations.mean_rate.transform import laplace
 
 __all__ = [
     "rate_mean",
@@ -38,6 +70,7 @@ __all__ = [
     "jump_pmf",
     "jump_mean",
     "jump_variance",
+    "first_jump_bayes",
     "first_jump_pdf",
     "weight_mean",
     "weight_square",
@@ -56,4 +89,27 @@ __all__ = [
     "mixture_weights",
     "approx_joint_pdf",
     "approx_correlation",
+    "third_cumulant_given_n",
+    "third_cumulant",
+    "moment_of_order_given_n",
+    "cumulant_of_order_given_n",
+    "moment_of_order",
+    "cumulant_of_order",
+    "pdf_given_n",
+    "cdf_given_n",
+    "pdf",
+    "logpdf",
+    "cdf",
+    "sf",
+    "quantile",
+    "mixture_error",
+    "normal_error",
+    "gamma_error_given_n",
+    "joint_pdf",
+    "joint_cdf",
+    "conditional_pdf",
+    "conditional_cdf",
+    "conditional_atom",
+    "approx_negative_chance",
+    "laplace",
 ]
