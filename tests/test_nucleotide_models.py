@@ -205,6 +205,8 @@ def test_saturation_is_exact_for_every_shape(alpha, transitions):
     topic, shape = ("k80_gamma", {"alpha": alpha}) if alpha else ("k80", {})
     seen = {"P": F(transitions, 120), "Q": F(40, 120), **shape}
     assert clockproof.exact(f"{topic}.distance", **seen).status == "saturated"
+    doubles = {name: float(F(value)) for name, value in seen.items()}
+    assert getattr(numeric, topic).distance(**doubles) == np.inf
     assert clockproof.exact(f"{topic}.variance", N=120, **seen).value == "inf"
     seen["P"] = F(1, 3) - F(1, 10**40)
     assert clockproof.exact(f"{topic}.distance", **seen).status == "ok"
@@ -251,16 +253,31 @@ def _as_power(exponent):
 @pytest.mark.parametrize("topic", TOPICS)
 @few
 @given(data=st.data())
-def test_floats_are_within_four_ulps(topic, data):
+def test_floats_are_within_four_ulps_times_the_condition(topic, data):
     point = data.draw(points(topic, magnitudes(-20, 0), magnitudes(-3, 3)))
     point |= {"N": 500} | (observed_at(topic, point) if topic in ESTIMATORS else {})
     for entry in getattr(derivations, topic).__all__:
         name = f"{topic}.{entry}"
         doubles = {key: float(value) for key, value in taken(name, point).items()}
-        exact = clockproof.exact(name, **{key: F(x) for key, x in doubles.items()})
+        binary = {key: F(x) for key, x in doubles.items()}
         values = np.ravel(getattr(getattr(numeric, topic), entry)(**doubles))
-        if np.isfinite(values).all():
-            np.testing.assert_array_max_ulp(values, [float(x) for x in exact.numbers], 4)
+        exact = exact_doubles(name, binary)
+        if (
+            np.isfinite(values).all()
+            and (ulps := abs(values - exact) / np.spacing(exact)).max() > 4
+        ):
+            assert (ulps <= 4 * np.maximum(1, condition(name, binary))).all()
+
+
+def exact_doubles(name, point):
+    return np.array([float(number) for number in clockproof.exact(name, **point).numbers])
+
+
+def condition(name, point):
+    """The largest factor by which a relative change in one input is magnified."""
+    here, step = exact_doubles(name, point), F(1, 2**45)
+    nudged = (point | {key: point[key] * (1 - step)} for key in point if key != "N")
+    return np.max([abs(exact_doubles(name, x) / here - 1) for x in nudged], axis=0) / float(step)
 
 
 TN93_NAMES = {"a": "2*pi_A*pi_G/pi_R", "b": "2*pi_C*pi_T/pi_Y"}

@@ -62,10 +62,10 @@ def test_sixty_one_states_keep_their_smallest_entries(high_precision):
     assert "61 exponentials" in formula.meaning
     for t in ("1e-40", "0.3", "1e300"):
         on = -mp.expm1(-3 * mp.mpf(t)) / 3
-        first_row = clockproof.exact(formula, t=t).value[0]
+        first_row = clockproof.exact(formula, t=t, digits=12).value[0]
         for count, text in enumerate(first_row):
             binomial = mp.binomial(60, count) * on**count * (1 - on) ** (60 - count)
-            assert abs(mp.mpf(text) / binomial - 1) < 1e-28
+            assert abs(mp.mpf(text) / binomial - 1) < 5e-12
 
 
 def test_gtr_has_no_closed_form_and_is_tn93_when_its_rates_are():

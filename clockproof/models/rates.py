@@ -71,7 +71,7 @@ def rate_of(entry: object, symbols: Mapping[str, sp.Symbol]) -> Rate:
 def evident_sign(value: sp.Expr) -> int | None:
     """The sign at all positive parameters, if the form of the expression shows it."""
     if value.is_Atom:
-        return 1 if value.is_Symbol else int(sp.sign(value))
+        return 1 if value.is_Symbol else int(value.p > 0) - int(value.p < 0)
     if value.is_Pow:
         return 1 if value.exp % 2 == 0 else evident_sign(value.base)
     signs = [evident_sign(part) for part in value.args]
