@@ -1,5 +1,6 @@
 """A formula's cancellation-free form as a function to paste into Python, C or R."""
 
+import re
 import textwrap
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -13,11 +14,11 @@ from clockproof import __version__, entries
 from clockproof.derivations import notation
 from clockproof.derivations.errors import InputError, excerpt
 from clockproof.derivations.formula import Formula
-from clockproof.languages import LANGUAGES, Language
+from clockproof.languages import LANGUAGES, RESERVED, Language
 from clockproof.numeric import forms, inputs
 from clockproof.numeric.inputs import Point
 from clockproof.numeric.kernels import Kernel, deviance
-from clockproof.numeric.plan import Operation, Plan, kernel_plan
+from clockproof.numeric.plan import Operation, Plan
 
 _COMPARISON, _SUM, _PRODUCT, _ATOM = range(4)
 _BINDING = {"+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT} | dict.fromkeys(
@@ -42,24 +43,33 @@ def source(name: str | Formula, language: str, given: Point | None = None) -> st
     formula = entries.formula(name)
     if language not in LANGUAGES:
         raise InputError(f"no language is named {excerpt(language)}; use {', '.join(LANGUAGES)}")
-    if formula.algorithmic:
+    if not formula.closed:
         raise InputError(
             f"{formula.name} has no closed form to print as code; clockproof table gives its values"
         )
     fixed, syntax = inputs.partial_point(formula, given or {}), LANGUAGES[language]
     helpers: dict[type[Kernel], list[str]] = {}
     body = [*_preparation(formula, fixed, syntax), *_calculation(formula, syntax, helpers)]
-    arguments = [p.python_name for p in formula.domain.parameters if p.name not in fixed]
-    title = "".join(c if c.isalnum() else "_" for c in formula.name).rstrip("_")
+    arguments = [_variable(name) for name in formula.domain.names if name not in fixed]
+    title = _variable(re.sub(r"\W", "_", formula.name, flags=re.ASCII).strip("_"))
     comment = [f"{syntax.comment} {line}".rstrip() for line in _description(formula)]
     function = [*comment, *syntax.function(title, arguments, body, formula.labels)]
     return syntax.file([*helpers.values(), function])
 
 
+def _variable(name: str) -> str:
+    """A name that is free in every language. A user's model may have any names."""
+    if name == "lambda":
+        return "lam"
+    return f"v_{name}" if name in RESERVED or re.match(r"\d|a\d+$|v_", name) else name
+
+
 def _description(formula: Formula) -> Iterator[str]:
     domain = formula.domain
     paragraphs = [f"{formula.name}, from clockproof {__version__}. {formula.meaning}"]
-    paragraphs += [f"  {p.python_name}: {p.meaning}; {p.requirement}" for p in domain.parameters]
+    paragraphs += [
+        f"  {_variable(p.name)}: {p.meaning}; {p.requirement}" for p in domain.parameters
+    ]
     paragraphs += [f"  It needs {notation.text(constraint)}." for constraint in domain.constraints]
     if formula.labels:
         axes = " by ".join(f"({', '.join(axis)})" for axis in formula.labels)
@@ -73,13 +83,16 @@ def _description(formula: Formula) -> Iterator[str]:
     limits += "."
     if any(form.has(deviance) for form in forms.components(formula)):
         limits += " Far in the tails, the error grows to a few times |ln(result)| ulps."
+    if formula.algorithmic:
+        limits += " This is the expression as derived, so it may cancel at short times."
     for paragraph in [*paragraphs, limits]:
-        yield from textwrap.wrap(paragraph, 88)
+        indent = "    " if paragraph.startswith(" ") else ""
+        yield from textwrap.wrap(paragraph, 88, subsequent_indent=indent)
 
 
 def _preparation(formula: Formula, fixed: Point, syntax: Language) -> Iterator[str]:
     for parameter in formula.domain.parameters:
-        name = parameter.python_name
+        name = _variable(parameter.name)
         if parameter.name not in fixed:
             yield from syntax.as_double(name)
         elif (value := fixed[parameter.name]) and not 1e-300 < abs(value) < 1e300:
@@ -103,11 +116,11 @@ def _calculation(
         for margin in forms.margins(formula)
     ]
     plan = Plan(formula.domain.symbols, [*saturated, *components])
-    names = [parameter.python_name for parameter in formula.domain.parameters]
+    names = [_variable(name) for name in formula.domain.names]
     block = _Block(plan, names, syntax, helpers, (f"a{n}" for n in count(1)))
     for symbol in formula.abbreviations:
         if (slot := plan.slots.get(formula.unfold(symbol))) is not None:
-            block.usual_names[slot] = symbol.name
+            block.usual_names[slot] = _variable(symbol.name)
     for slot in plan.results[: len(saturated)]:
         leave = syntax.result([syntax.infinity] * len(components), formula.labels)
         condition = block.text(slot).code
@@ -157,7 +170,9 @@ class _Block:
         name, slots, detail = operation
         operands = [self.text(slot) for slot in slots]
         if name == "number":
-            digits = str(detail) if detail.is_Integer else repr(float(detail))
+            digits = (
+                str(detail) if detail.is_Integer and abs(detail) < 2**31 else repr(float(detail))
+            )
             return _Text(digits, _PRODUCT if detail < 0 else _ATOM)
         if name == "choose":
             return self._choice(operands[0].code, [x.within(_ATOM) for x in operands[1:]], detail)
@@ -182,7 +197,10 @@ class _Block:
     def _helper(self, kernel: type[Kernel]) -> str:
         name = self._syntax.private.format(kernel.__name__)
         if kernel not in self._helpers:
-            plan, arguments = kernel_plan(kernel), [symbol.name for symbol in kernel.variables]
+            plan, arguments = (
+                Plan(kernel.variables, [kernel.body()]),
+                [symbol.name for symbol in kernel.variables],
+            )
             block = _Block(
                 plan, arguments, self._syntax, self._helpers, (f"a{n}" for n in count(1))
             )

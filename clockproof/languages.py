@@ -1,5 +1,6 @@
 """How Python, C and R spell the few statements that printed code needs."""
 
+import keyword
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from itertools import product
@@ -7,6 +8,15 @@ from typing import TypeAlias
 
 Lines: TypeAlias = list[str]
 Labels: TypeAlias = tuple[tuple[str, ...], ...]
+
+# Words of the three languages, and the names that printed code uses for itself.
+_OTHER_WORDS = """
+    auto case char const default do double enum extern float goto inline int long register restrict
+    short signed sizeof static struct switch typedef union unsigned void volatile INFINITY NAN
+    function next repeat TRUE FALSE NULL NA NaN Inf
+    math abs fabs exp expm1 log log1p pow sqrt lam result total
+"""
+RESERVED = {*keyword.kwlist, *_OTHER_WORDS.split()}
 
 
 def _indented(lines: Lines) -> Lines:
@@ -97,7 +107,8 @@ class C(Language):
 
     def helper(self, name: str, arguments: Sequence[str], body: Lines) -> Lines:
         head, *rest = super().helper(name, arguments, body)
-        return [f"static {head}", *rest]
+        guard = f"CLOCKPROOF_{name.upper()}"  # two pasted functions may share a helper
+        return [f"#ifndef {guard}", f"#define {guard}", f"static {head}", *rest, "#endif"]
 
     def result(self, values: Sequence[str], labels: Labels) -> Lines:
         if not labels:

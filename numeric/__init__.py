@@ -13,6 +13,7 @@ _HOMES = {
     "MeanRate": "law.distribution",
     "log_likelihood": "joint.inference",
     "posterior": "joint.inference",
+    "simulate_branches": "joint.inference",
     "coupled_chain": "chain",
 }
 

@@ -26,6 +26,8 @@ def as_array(given: object, name: str) -> Array:
         array = np.asarray(given)
     except ValueError:
         raise InputError(f"{name} has rows of unequal length: {excerpt(given)}") from None
+    if array.dtype.kind in "mM":
+        raise InputError(f"{name} must be a number, not a date or a duration")
     if array.dtype.kind in "iu":
         return array
     # NumPy rounds a list's large integers to doubles if they have a float for a neighbour.

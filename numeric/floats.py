@@ -5,6 +5,8 @@ floats with a bound on their error; or ball arithmetic, one at a time, which is 
 """
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from fractions import Fraction
 from functools import lru_cache, partial, reduce
 from inspect import Parameter, Signature
 from types import ModuleType
@@ -21,6 +23,7 @@ from clockproof.numeric.wide import WideForm
 
 _CHUNK = 1 << 15  # small enough that the intermediate arrays stay in the cache
 _DIGITS = 19
+_MOST_COUNTED = 10**7
 
 
 def namespace(topic: str) -> ModuleType:
@@ -160,18 +163,26 @@ def _certify_each(formula: Formula, columns: Sequence[Array], rows: Array) -> An
 def _certified(formula: Formula, given: dict[str, Any]) -> list[float]:
     """The values at one point, from ball arithmetic.
 
-    A double counts as its binary value. On an edge it also counts as the decimal that it prints
-    as, so that 0.1 + 0.9 is not above 1, and 2 × 0.35 + 0.3 reaches saturation.
+    A double counts as its binary value. On an edge it also counts as the number it was most likely
+    meant for, so that 0.1 + 0.9 is not above 1, and 40/120 + 2 × 40/120 reaches saturation.
     """
+    binary = {name: arrays.exactly(x, name) for name, x in given.items()}
     try:
-        point = inputs.checked(
-            formula, {name: arrays.exactly(x, name) for name, x in given.items()}
-        )
+        point = inputs.checked(formula, binary)
     except InputError:
-        point = inputs.whole_point(formula, given)
+        point = inputs.whole_point(formula, {name: _meant(x) for name, x in given.items()})
+    if formula.saturate and not formula.algorithmic:
+        with suppress(InputError):
+            meant = inputs.whole_point(formula, {name: _meant(x) for name, x in given.items()})
+            if meant != point and certified.certify(formula, meant, 1)[0].text == "inf":
+                point = meant
     digits = min(_DIGITS, certified.method(formula).most_digits)
-    if formula.closed and formula.saturate:
-        decimal = inputs.whole_point(formula, given)
-        if decimal != point and certified.certify(formula, decimal, 1)[0].text == "inf":
-            point = decimal
     return [float(number) for number in certified.certify(formula, point, digits)]
+
+
+def _meant(number: Any) -> Any:
+    """The ratio of counts that rounds to a double, or else the double, to be read as it prints."""
+    if not isinstance(number, float):
+        return number
+    ratio = Fraction(number).limit_denominator(_MOST_COUNTED)
+    return ratio if float(ratio) == number else number

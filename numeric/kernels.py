@@ -28,6 +28,15 @@ def kernel(
     return type(name, (Kernel,), members)
 
 
+def with_edges(inside: sp.Expr, *edges: tuple[sp.Expr, sp.Expr, sp.Expr]) -> sp.Expr:
+    """`inside`, except where a quantity equals a bound: each edge is (quantity, bound, value).
+
+    SymPy would drop an edge at zero, since the derivations declare their symbols positive.
+    """
+    cases = [(value, sp.Eq(quantity, bound, evaluate=False)) for quantity, bound, value in edges]
+    return sp.Piecewise(*cases, (inside, True), evaluate=False)
+
+
 def horner(coefficients: Sequence[sp.Expr], variable: sp.Expr) -> sp.Expr:
     total = sp.S.Zero
     for coefficient in reversed(coefficients):

@@ -33,13 +33,9 @@ def _log1p(x: Any) -> Any:
     return np.log(total) + (x - (total - 1)) / total
 
 
-def _choose(plans: tuple[Plan, Plan], holds: Any, *inputs: Any) -> Any:
-    return np.where(holds, *(plan.run(_ARITHMETIC, inputs)[0] for plan in plans))
-
-
 _ARITHMETIC: dict[str, Callable[..., Any]] = {
     "number": float,
-    "choose": _choose,
+    "where": np.where,
     "+": operator.add,
     "-": operator.sub,
     "negative": operator.neg,
@@ -47,8 +43,8 @@ _ARITHMETIC: dict[str, Callable[..., Any]] = {
     "/": operator.truediv,
     ">": operator.gt,
     "sqrt": np.sqrt,
-    "exp": lambda x: np.exp(np.float64(x)).astype(x.dtype, copy=False),
-    "expm1": lambda x: np.expm1(np.float64(x)).astype(x.dtype, copy=False),
+    "exp": lambda x: np.exp(x.astype(float, copy=False)).astype(x.dtype, copy=False),
+    "expm1": lambda x: np.expm1(x.astype(float, copy=False)).astype(x.dtype, copy=False),
     "log1p": _log1p,
 }
 
@@ -79,6 +75,9 @@ class _QuickForm:
     def _with_constants(self, node: sp.Expr) -> sp.Expr:
         if node.free_symbols == {k} and node != k:
             return self._constants.setdefault(node, sp.Dummy(integer=node.is_integer))
+        if isinstance(node, sp.Piecewise):  # computing both branches lets them share their parts
+            (first, condition), (second, _) = node.args
+            return sp.Function("where")(*map(self._with_constants, (condition, first, second)))
         parts = node.args
         if node.is_Add or node.is_Mul:
             constant = [part for part in parts if part.free_symbols <= {k}]
@@ -88,7 +87,7 @@ class _QuickForm:
     def __call__(self, columns: Sequence[Array], rows: Array) -> Any:
         if any(x.dtype == object for x in columns):
             return np.False_
-        given = [x.astype(self._kind, copy=False)[()] for x in columns]
+        given: list[Any] = [x.astype(self._kind, copy=False)[()] for x in columns]
         constants = [table.take(np.intp(columns[0]), mode="clip") for table in self._tables]
         trouble: list[str] = []
         with np.errstate(all="call", call=lambda kind, _: trouble.append(kind)):

@@ -7,7 +7,7 @@ from sympy.codegen.cfunctions import expm1, log1p
 
 from clockproof.derivations import pam
 from clockproof.derivations.pam.clock import N, i, k, t
-from clockproof.numeric.kernels import deviance, stirling
+from clockproof.numeric.kernels import deviance, stirling, with_edges
 
 log_r = log1p(pam.base.expr - 1)
 kept, lost = sp.exp(t * log_r), -expm1(t * log_r)  # r^t and 1 - r^t
@@ -32,12 +32,8 @@ def _count_pmf() -> sp.Expr:
     from_stirling = stirling(N) - stirling(i) - stirling(N - i)
     from_mean = deviance(i, N * changed, excess / k) + deviance(N - i, N * unchanged, -excess / k)
     inside = sp.exp(from_stirling - from_mean) * sp.sqrt(N / (2 * sp.pi * i * (N - i)))
-    return sp.Piecewise(
-        (sp.exp(-N * log1p(changed / unchanged)), sp.Eq(i, 0, evaluate=False)),
-        (0, sp.Eq(changed, 0, evaluate=False)),
-        (sp.exp(-N * log1p(unchanged / changed)), sp.Eq(i, N)),
-        (inside, True),
-    )
+    none, every = (sp.exp(-N * log1p(odds)) for odds in (changed / unchanged, unchanged / changed))
+    return with_edges(inside, (i, 0, none), (changed, 0, 0), (i, N, every))
 
 
 def _count_variance_slope() -> sp.Expr:

@@ -44,7 +44,7 @@ class Plan:
         for name, operands, detail in self.operations:
             arguments = [values[slot] for slot in operands]
             if name == "call":
-                values += kernel_plan(detail).run(arithmetic, arguments)
+                values += _kernel_plan(detail).run(arithmetic, arguments)
             else:
                 values.append(arithmetic[name](*([] if detail is None else [detail]), *arguments))
         return [values[slot] for slot in self.results]
@@ -114,7 +114,7 @@ class Plan:
 
     def _choice(self, node: sp.Piecewise) -> int:
         (first, condition), *others = node.args
-        branches = (first, sp.Piecewise(*others))
+        branches = (first, sp.Piecewise(*others, evaluate=False) if others[1:] else others[0].expr)
         test = self._slot(condition)
         known = list(dict.fromkeys(part for x in branches for part in self._known_parts(x)))
         plans = tuple(Plan(known, [branch]) for branch in branches)
@@ -131,5 +131,5 @@ def _is_negated(term: sp.Expr) -> bool:
 
 
 @cache
-def kernel_plan(kernel: type[Kernel]) -> Plan:
+def _kernel_plan(kernel: type[Kernel]) -> Plan:
     return Plan(kernel.variables, [kernel.body()])

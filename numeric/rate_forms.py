@@ -8,7 +8,15 @@ from sympy.codegen.cfunctions import expm1, log1p
 
 from clockproof.derivations import lognormal, mean_rate
 from clockproof.derivations.formula import Formula
-from clockproof.numeric.kernels import Kernel, deviance, exprel, stirling, with_series, x
+from clockproof.numeric.kernels import (
+    Kernel,
+    deviance,
+    exprel,
+    stirling,
+    with_edges,
+    with_series,
+    x,
+)
 
 
 @cache
@@ -22,15 +30,13 @@ def _jump_pmf() -> sp.Expr:
     n, lam, T = mean_rate.jump_pmf.domain.symbols
     m = lam * T
     saddle = sp.exp(-stirling(n) - deviance(n, m, n - m)) / sp.sqrt(2 * sp.pi * n)
-    return sp.Piecewise(
-        (sp.exp(-m), sp.Eq(n, 0, evaluate=False)), (0, sp.Eq(m, 0, evaluate=False)), (saddle, True)
-    )
+    return with_edges(saddle, (n, 0, sp.exp(-m)), (m, 0, 0))
 
 
 def _first_jump_pdf() -> sp.Expr:
     first, n, T = mean_rate.first_jump_pdf.domain.symbols
     inside = n * sp.exp(-(n - 1) * log1p(first / (T - first))) / T
-    return sp.Piecewise((1 / T, sp.Eq(n, 1)), (0, sp.Eq(first, T)), (inside, True))
+    return with_edges(inside, (n, 1, 1 / T), (first, T, 0))
 
 
 def _spread(m: sp.Expr) -> sp.Expr:
@@ -60,8 +66,9 @@ def _third_cumulant() -> sp.Expr:
 
 def _many_jumps() -> sp.Expr:
     """The last weight of the mixture, which is a Poisson tail."""
-    lam, T = mean_rate.mixture_weights.domain.symbols
-    tail = mean_rate.mixture_weights[mean_rate.mixture_weights.labels[0][-1]]
+    weights = mean_rate.mixture_weights
+    lam, T = weights.domain.symbols
+    tail = weights[weights.component_labels[-1]]
     return _factor(tail, "many_jumps", 2)(lam * T)
 
 

@@ -36,9 +36,9 @@ class WideForm:
 
     def inside(self, doubles: Sequence[Array]) -> Any:
         """Where the conditions that join several parameters surely hold."""
-        sure = np.True_
+        sure: Any = np.True_
         if self._frequencies:
-            total = sum(doubles[slot] for slot in self._frequencies)
+            total = reduce(np.add, (doubles[slot] for slot in self._frequencies))
             sure = abs(total - 1) < float(inputs.FREQUENCY_SLACK) - 1e-12
         rooms = tracked.run(self._rooms, *self._rescaled(_widened(doubles)))
         for constraint, (room, error) in zip(self._formula.domain.constraints, rooms, strict=True):

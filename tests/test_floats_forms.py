@@ -1,0 +1,131 @@
+"""Each cancellation-free form equals the derived expression."""
+
+import mpmath as mp
+import pytest
+import sympy as sp
+from sympy.codegen.cfunctions import expm1, log1p
+
+import clockproof
+from clockproof.checking import decide
+from clockproof.derivations import notation, pam
+from clockproof.numeric import forms, kernels, pam_forms, rate_forms
+from clockproof.numeric.kernels import Kernel
+
+NAMES = [*pam_forms.FLOAT_FORMS, *rate_forms.FLOAT_FORMS]
+
+
+def defined(form):
+    """The form in everyday functions."""
+    form = form.replace(lambda x: isinstance(x, Kernel), lambda x: applied(x, x.definition))
+    return form.replace(expm1, lambda x: sp.exp(x) - 1).replace(log1p, lambda x: sp.log(1 + x))
+
+
+def computed(form):
+    """The form as floats compute it, series and all."""
+    return form.replace(lambda x: isinstance(x, Kernel), lambda x: computed(applied(x, x.body())))
+
+
+def applied(call, expression):
+    return expression.xreplace(dict(zip(call.variables, call.args, strict=True)))
+
+
+def branches(form):
+    """Each branch, with the edges of the domain to which it is confined."""
+    choice = next((x for x in sp.preorder_traversal(form) if isinstance(x, sp.Piecewise)), None)
+    if choice is None:
+        yield form, {}
+        return
+    for branch, condition in choice.args:
+        edge = {}
+        if isinstance(condition, sp.Eq):
+            times = [x for x in condition.free_symbols if x.name in ("t", "lambda")]
+            edge = {times[0]: sp.S.Zero} if times else {condition.lhs: condition.rhs}
+        for inner, inner_edge in branches(form.xreplace({choice: branch})):
+            yield inner, edge | inner_edge
+
+
+def equal_on_edge(formula, form, edge):
+    """A count that is not on its own edge is above it, which settles powers of zero."""
+    above = {x: 1 + sp.Dummy(positive=True) for x in formula.domain.symbols if x.name == "n"}
+    sides = [side.subs(above | edge) for side in (form, formula.expr)]
+    if 0 in sides:
+        return sides == [0, 0]
+    r, (k, t) = pam.base.expr, pam.changed.domain.symbols
+    positive = dict.fromkeys([r**t, sp.exp(t * sp.log(r))], 1 / (1 + sp.Dummy(positive=True)))
+    positive[k] = 1 + sp.Dummy(positive=True)
+    ratio = (sides[0] / sides[1]).xreplace(positive)
+    ratio = ratio.replace(sp.log, lambda x: sp.log(sp.factor(x)))
+    ratio = ratio.replace(sp.Pow, lambda base, power: sp.factor(base) ** power)
+    return sp.expand(sp.log(ratio)) == 0
+
+
+def is_proved(formula, form):
+    return all(
+        equal_on_edge(formula, defined(branch), edge)
+        if edge
+        else decide(formula, notation.text(defined(branch)), {}, {}).verdict == "proved"
+        for branch, edge in branches(form)
+    )
+
+
+@pytest.mark.parametrize("name", [x for x in NAMES if x != "mean_rate.approx_correlation"])
+def test_form_is_proved_equal(name):
+    whole = clockproof.formula(name)
+    for formula in [whole[label] for label in whole.component_labels] or [whole]:
+        (form,) = forms.components(formula)
+        assert form == formula.expr or is_proved(formula, form), formula.name
+
+
+def test_approx_correlation_has_the_same_square_and_sign():
+    formula = clockproof.formula("mean_rate.approx_correlation")
+    ratio = defined(*forms.components(formula)) / formula.expr
+    S, T = formula.symbols["S"], formula.symbols["T"]
+    square = (ratio**2).subs(T, S + sp.Dummy(positive=True))
+    assert sp.factor(square.replace(sp.exp, lambda x: sp.exp(sp.expand(x)).expand())) == 1
+    assert ratio.subs(T, 2).subs(dict.fromkeys(formula.domain.symbols, 1)) > 0
+
+
+@pytest.mark.parametrize(
+    ("name", "right", "wrong"),
+    [
+        ("pam.distance", pam_forms.room, pam_forms.room + 1),
+        ("pam.score", pam_forms.excess.args[1].expr, -pam_forms.excess.args[1].expr),
+        ("pam.count_pmf", sp.pi, 3),
+        ("pam.count_pmf", log1p(pam_forms.changed / pam_forms.unchanged), pam_forms.changed),
+    ],
+)
+def test_planted_wrong_form_is_not_proved(name, right, wrong):
+    formula = clockproof.formula(name)
+    (form,) = forms.components(formula)
+    assert form.has(right)
+    assert not is_proved(formula, form.xreplace({right: wrong}))
+
+
+def test_margin_of_counts_keeps_its_sign():
+    formula = clockproof.formula("pam.distance")
+    k, N, _ = formula.domain.symbols
+    assert sp.cancel(forms.margins(formula)[0] / formula.margins[0] - N * (k - 1)) == 0
+
+
+def kernels_used():
+    used = {kernels.stirling, kernels.deviance}
+    for name in rate_forms.FLOAT_FORMS:
+        for form in forms.components(clockproof.formula(name)):
+            used |= {type(call) for call in form.atoms(Kernel)}
+    return sorted(used, key=str)
+
+
+def test_each_kernel_computes_its_definition_to_twenty_digits():
+    """Series are at their worst where they hand over, so the points lie on both sides of that."""
+    for kernel in kernels_used():
+        call = kernel(*kernel.variables)
+        body, definition = (
+            sp.lambdify(kernel.variables, defined(x), "mpmath", docstring_limit=0)
+            for x in (computed(call), call)
+        )
+        with mp.workdps(60):
+            for x in map(mp.mpf, [1e-4, 0.333, 0.334, 0.999, 1, 1.999, 2, 2.999, 3.001, 9.99, 10]):
+                at = (x, 1, x - 1)[: len(kernel.variables)]
+                assert abs(body(*at) - definition(*at)) <= 1e-20 * abs(definition(*at)) + 1e-21 * (
+                    kernel is kernels.stirling
+                ), (kernel, x)
