@@ -80,9 +80,10 @@ def test_joint_shades_where_simulated_pairs_fall_and_states_the_diagonal_mass():
         assert 0.85 * level < density < 3.8 * level
 
 
-def test_posterior_holds_the_true_values_within_its_ranges():
-    axes = clockproof.plot("posterior", lam=0.5, alpha=2, branches=40).axes
-    for ax, truth in zip(axes, (0.5, 2), strict=True):
+@pytest.mark.parametrize(("lam", "alpha"), [(0.5, 2), (1, 0.1)])
+def test_posterior_holds_the_true_values_within_its_ranges(lam, alpha):
+    axes = clockproof.plot("posterior", lam=lam, alpha=alpha, branches=30).axes
+    for ax, truth in zip(axes, (lam, alpha), strict=True):
         x, density = drawn(ax, "exact").get_data()
         assert np.trapezoid(density, x) == pytest.approx(1)
         assert np.interp(truth, x, density) > 0.1 * density.max() > density[-1]

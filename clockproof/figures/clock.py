@@ -26,8 +26,8 @@ def _percent(point: Point) -> str:
 
 
 def _band_at(point: Point, distance: Fraction) -> tuple[int, int]:
-    given = {"k": point["k"], "N": point["N"], "t": distance, "level": point["level"]}
-    lowest, highest = exact("pam.band", **given).rational
+    band = exact("pam.band", k=point["k"], N=point["N"], t=distance, level=point["level"])
+    lowest, highest = band.rational
     return int(lowest), int(highest)
 
 
@@ -64,13 +64,16 @@ def _band(panels: Panels, point: Point) -> str:
     size = {"k": point["k"], "N": point["N"]}
     # The report marks 20 PAM and 400 of 1000 for two states, 40 PAM and 600 for four.
     marked = point.get("t", Fraction(20 if point["k"] == 2 else 40))
-    count = int(point.get("i", round(exact("pam.count_limit", **size).rational * Fraction(4, 5))))
+    limit = exact("pam.count_limit", k=point["k"], N=point["N"]).rational
+    count = int(point.get("i", round(limit * Fraction(4, 5))))
     lowest, highest = _band_at(point, marked)
-    lower, upper = exact("pam.interval", **size, i=count, level=point["level"], digits=4)
+    digits = max(4, len(str(point["N"])) // 2 + 2)  # the interval narrows as the root of N
+    lower, upper = exact("pam.interval", **size, i=count, level=point["level"], digits=digits)
     finite = [float(x) for x in (marked, lower, upper) if np.isfinite(float(x))]
     end = float(point.get("t_max", max(150, 1.08 * max(finite))))
     at = {name: float(value) for name, value in size.items()}
-    distances = np.linspace(0, end, 301)
+    # Only a short sequence's band has steps that show, and each point of a band is a search.
+    distances = np.linspace(0, end, 301 if point["N"] <= 200 else 76)
     mean = numeric.pam.count_mean(**at, t=distances)
     below, above = numeric.pam.band(**at, t=distances, level=float(point["level"])).T
     interval = _interval_in_words(lower.text, upper.text)

@@ -57,4 +57,8 @@ def stated(point: Point, *names: str) -> str:
 
 def number(value: Fraction | float) -> str:
     """A whole number in full, any other to six digits."""
-    return str(int(value)) if abs(value) <= _LARGEST and value % 1 == 0 else f"{float(value):.6g}"
+    return (
+        str(int(value))
+        if abs(float(value)) <= _LARGEST and value % 1 == 0
+        else f"{float(value):.6g}"
+    )

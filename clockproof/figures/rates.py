@@ -5,7 +5,6 @@ from fractions import Fraction
 
 import numpy as np
 import sympy as sp
-from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.colors import BoundaryNorm
 from numpy.typing import NDArray
@@ -17,6 +16,8 @@ from clockproof.figures.drawing import Drawing, Panels, number, stated
 from clockproof.figures.style import BLUE, GREY, VERMILION
 from clockproof.numeric.inputs import Point
 from clockproof.numeric.joint.inference import posterior, simulate_branches
+from clockproof.numeric.law.support import LEAST_SHAPE, MOST_JUMPS, MOST_SHAPE
+from clockproof.values import Value, exact
 
 _LABEL = "Mean rate $\\mu$\n(substitutions per unit time)"
 _JOINT_LABEL = "$\\mu_{}$ (substitutions\nper unit time)"
@@ -54,11 +55,13 @@ def _mean_rate(panels: Panels, point: Point) -> str:
         curves.append((intensity, edges, heights, u, law.pdf(u), mixture))
 
     axes = panels(2, 2) if len(curves) > 1 else panels(1, 1)
-    for ax, (intensity, edges, heights, u, exact, mixture) in zip(axes, curves, strict=True):
+    for ax, (intensity, edges, heights, u, density, mixture) in zip(axes, curves, strict=True):
         ax.stairs(heights, edges, fill=True, color=GREY, alpha=0.7, label="simulation")
-        ax.plot(u, exact, color=BLUE, label="exact")
+        ax.plot(u, density, color=BLUE, label="exact")
         ax.plot(u, mixture, "--", color=VERMILION, label="gamma mixture")
         ax.set(xlim=(edges[0], edges[-1]), ylim=(0, 1.15 * heights.max()), ylabel="Density")
+        if at["alpha"] < 1:  # the density is then infinite at 0, and would hug the axes
+            ax.set(ylim=(np.median(heights) / 20, 2 * heights.max()), yscale="log")
         ax.set_xlabel(_LABEL)
         ax.set_title(_setting(intensity, at["T"]), fontsize="medium")
     axes[0].legend(title=stated(point, *at), fontsize="small", title_fontsize="small")
@@ -72,12 +75,15 @@ def _joint(panels: Panels, point: Point) -> str:
     point = {"S": point["T"] / 2, **point}
     rate = {name: float(point[name]) for name in ("alpha", "beta")}
     split, end = float(point["S"]), float(point["T"])
-    low, high = numeric.MeanRate(**rate, lam=0, T=end).ppf([0.001, 0.98])
-    # The exact density is infinite on the diagonal, so the two grids interleave.
-    both = np.linspace(low, high, 2 * _GRID)
+    intensities = _intensities(point, ["10", "4", "2", "0.002"])
+    widest = numeric.MeanRate(**rate, lam=min(intensities), T=min(split, end - split))
+    low, high = widest.ppf([0.001, 0.99])
+    # The exact density is infinite on the diagonal, so the two grids interleave; for a shape
+    # under 1 it is infinite at 0 too.
+    both = np.linspace(low, high, 2 * _GRID + 1)[1:]
     u1, u2 = both[0::2], both[1::2]
     rows = []
-    for intensity in _intensities(point, ["10", "4", "2", "0.002"]):
+    for intensity in intensities:
         at = {"u1": u1, "u2": u2[:, None], "lam": intensity, "S": split, "T": end, **rate}
         first = numeric.mean_rate.approx_pdf(u=u1, lam=intensity, T=split, **rate)
         second = numeric.mean_rate.approx_pdf(u=u2, lam=intensity, T=end - split, **rate)
@@ -89,17 +95,18 @@ def _joint(panels: Panels, point: Point) -> str:
         rows.append((intensity, densities))
 
     axes = panels(len(rows), 3)
-    levels = _levels(np.quantile(rows[0][1]["Independent"], 0.999))
-    colours = {"cmap": colormaps["Blues"], "norm": BoundaryNorm(levels, 256, extend="both")}
+    levels = _levels(np.quantile(rows[0][1]["Independent"], 0.99))
+    norm = BoundaryNorm(levels, 256, extend="both")
     for row, (intensity, densities) in enumerate(rows):
         line = axes[3 * row : 3 * row + 3]
         for ax, (name, density) in zip(line, densities.items(), strict=True):
-            shading = ax.contourf(u1, u2, density, levels, extend="max", **colours)
+            shading = ax.contourf(u1, u2, density, levels, extend="max", cmap="Blues", norm=norm)
             ax.set(xlim=(u1[0], u1[-1]), ylim=(u2[0], u2[-1]))
             setting = _setting(intensity, end) if ax is line[1] else ""
             ax.set_title(f"{name}\n{setting}" if row == 0 else setting, fontsize="medium")
             ax.tick_params(labelleft=ax is line[0], labelsize="small")
-        _mark_diagonal(line[0], numeric.mean_rate.diagonal_mass(lam=intensity, T=end), low, high)
+        mass = exact("mean_rate.diagonal_mass", lam=intensity, T=end, digits=3)
+        _mark_diagonal(line[0], mass, low, high)
         line[0].set_ylabel(_JOINT_LABEL.format(2), fontsize="small")
     for ax in axes[-3:]:
         ax.set_xlabel(_JOINT_LABEL.format(1), fontsize="small")
@@ -120,15 +127,16 @@ def _levels(peak: float) -> list[float]:
     return [(3 if step % 2 else 1) * 10.0 ** (step // 2) for step in range(top - 4, top + 2)]
 
 
-def _mark_diagonal(ax: Axes, mass: float, low: float, high: float) -> None:
-    ax.plot([low, high], [low, high], color=VERMILION, linewidth=0.4 + 3 * mass)
-    note = f"mass {mass:.3g}\non the diagonal"
+def _mark_diagonal(ax: Axes, mass: Value, low: float, high: float) -> None:
+    ax.plot([low, high], [low, high], color=VERMILION, linewidth=0.4 + 3 * float(mass))
+    note = f"mass {mass}\non the diagonal"
     ax.text(0.04, 0.96, note, transform=ax.transAxes, va="top", fontsize="x-small")
 
 
-def _around(truth: float, deviation: float) -> NDArray[np.float64]:
+def _around(truth: float, deviation: float, least: float, most: float) -> NDArray[np.float64]:
     """A grid for a posterior whose logarithm has about this deviation, and leans to the left."""
-    return truth * np.exp(min(deviation, 0.55) * np.linspace(-6, 3.8, 35))
+    low, high = truth * np.exp(min(deviation, 0.55) * np.array([-6, 3.8]))
+    return np.geomspace(max(low, least), min(high, most), 33)
 
 
 def _posterior(panels: Panels, point: Point) -> str:
@@ -136,19 +144,23 @@ def _posterior(panels: Panels, point: Point) -> str:
     count, longest = int(point["branches"]), float(point["T"])
     times = np.resize(np.geomspace(longest / 100, longest, _DURATIONS), count)
     branches = simulate_branches(times, **truth, seed=int(point["seed"]))
-    grids = {"lam": _around(truth["lam"], 4 / count**0.5)}
-    grids["alpha"] = _around(truth["alpha"], 1.9 / count**0.5)
-    exact = posterior(branches, grids["lam"], grids["alpha"])
-    mixture = posterior(branches, grids["lam"], grids["alpha"], law="mixture")
+    grids = {
+        "lam": _around(truth["lam"], 4 / count**0.5, 0, MOST_JUMPS / longest),
+        "alpha": _around(truth["alpha"], 1.9 / count**0.5, LEAST_SHAPE, MOST_SHAPE),
+    }
+    by_exact = posterior(branches, grids["lam"], grids["alpha"])
+    by_mixture = posterior(branches, grids["lam"], grids["alpha"], law="mixture")
 
     labels = {"lam": "Intensity $\\lambda$ (jumps per unit time)", "alpha": "Shape $\\alpha$"}
     axes = panels(1, 2)
     for ax, name in zip(axes, truth, strict=True):
-        marginal = f"{name}_marginal"
-        ax.plot(grids[name], getattr(exact, marginal), color=BLUE, label="exact")
-        ax.plot(grids[name], getattr(mixture, marginal), "--", color=VERMILION, label="mixture")
+        density, mixture = (getattr(x, f"{name}_marginal") for x in (by_exact, by_mixture))
+        ax.plot(grids[name], density, color=BLUE, label="exact")
+        ax.plot(grids[name], mixture, "--", color=VERMILION, label="mixture")
         ax.axvline(truth[name], color="black", linestyle=":", linewidth=1, label="true value")
-        ax.set(xlabel=labels[name], ylabel="Posterior density", ylim=(0, None))
+        ax.set(
+            xlabel=labels[name], ylabel="Posterior density", ylim=(0, 1.1 * max(*density, *mixture))
+        )
         ax.set_title(f"{count} branches, {stated(point, 'lambda', 'alpha')}", fontsize="medium")
     axes[0].legend(fontsize="small")
     return (
