@@ -12,7 +12,7 @@ from clockproof import entries
 from clockproof.derivations import notation
 from clockproof.derivations.errors import InputError, excerpt
 from clockproof.derivations.formula import Formula
-from clockproof.derivations.notation import boxes, display
+from clockproof.derivations.notation import boxes, equations
 from clockproof.derivations.notation.arranging import arrange
 from clockproof.derivations.notation.plain import Plain, Pretty
 from clockproof.derivations.steps import Eq, Step
@@ -56,12 +56,15 @@ def shown(formula: Formula, given: Mapping[str, object], steps: bool, format: st
         if steps:
             raise InputError(f"steps are shown as pretty, latex or text, not as {format}")
         return Shown(code.source(formula, format, point).rstrip("\n"))
-    formula = _fixed(formula, point) if point else formula
+    formula = _fixed(formula.specialised(point), point) if point else formula
     lines = formula.steps if steps else formula.steps[-1:]
     if format == "text":
         return Shown("\n".join(_text(formula, lines, steps)))
     typeset = formula.latex(steps)
-    result = Shown(typeset if format == "latex" else "\n".join(_page(formula, point, steps)))
+    if format == "latex":
+        result = Shown(notation.latex_pages(formula) if steps else typeset)
+    else:
+        result = Shown("\n".join(_page(formula, point, steps)))
     result.typeset = typeset
     return result
 
@@ -78,14 +81,18 @@ def _fixed(formula: Formula, point: inputs.Point) -> Formula:
     left = formula.equation.lhs
     if isinstance(left, sp.core.function.AppliedUndef):
         left = left.func(*(values.get(argument, argument) for argument in left.args))
-    last = Step(f"With {inputs.described(point).replace(' ', ', ').replace('=', ' = ')}", Eq(left, result))
+    last = Step(
+        f"With {inputs.described(point).replace(' ', ', ').replace('=', ' = ')}", Eq(left, result)
+    )
     short = {symbol: _substituted(x, values) for symbol, x in formula.abbreviations.items()}
     remaining = [_substituted(x, values) for x in formula.saturate()] if formula.saturate else []
     return replace(
         formula,
         derive=lambda: (*formula.steps, last),
         abbreviate=lambda: short,
-        saturate=lambda: [x for x, margin in zip(remaining, margins, strict=True) if not margin.is_number],
+        saturate=lambda: [
+            x for x, margin in zip(remaining, margins, strict=True) if not margin.is_number
+        ],
     )
 
 
@@ -113,22 +120,24 @@ def _substituted(expression: sp.Basic, values: Mapping[sp.Symbol, sp.Expr]) -> s
 def _is_costly(base: sp.Expr, exponent: sp.Expr) -> bool:
     number = base.as_coeff_Mul(rational=True)[0]
     bits = max(abs(number.p), number.q).bit_length() - 1
-    return bool(exponent.is_Rational and bits and (exponent.q > 2 or bits * abs(exponent) > _MOST_BITS))
+    return bool(
+        exponent.is_Rational and bits and (exponent.q > 2 or bits * abs(exponent) > _MOST_BITS)
+    )
 
 
 def _text(formula: Formula, steps: Sequence[Step], reasons: bool) -> Iterator[str]:
     lines = []
     for step in steps:
-        lines += [f"# {display.reason(step)}"] * reasons
-        lines += [_equation(x, Plain()) for x in display.entries(formula, step.equation)]
-    where = ", ".join(_equation(x, Plain()) for x in display.definitions(formula, steps))
+        lines += [f"# {equations.reason(step)}"] * reasons
+        lines += [_equation(x, Plain()) for x in equations.entries(formula, step.equation)]
+    where = ", ".join(_equation(x, Plain()) for x in equations.definitions(formula, steps))
     if where and len(lines) == 1:
         yield f"{lines[0]}, where {where}"
     else:
         yield from lines + [f"where {where}"] * bool(where)
 
 
-def _equation(equation: display.Equation, style: Plain) -> str:
+def _equation(equation: equations.Equation, style: Plain) -> str:
     return " = ".join(map(style.write, equation))
 
 
@@ -138,10 +147,10 @@ def _page(formula: Formula, point: inputs.Point, steps: bool) -> Iterator[str]:
     for number, step in enumerate(lines, 1):
         yield ""
         if steps:
-            yield from _wrapped(f"{display.reason(step)}:", f"{number:2}. ", "    ")
+            yield from _wrapped(f"{equations.reason(step)}:", f"{number:2}. ", "    ")
         yield from _displayed(formula, step.equation)
     margins = formula.saturate() if formula.saturate and formula.closed else ()
-    if where := display.definitions(formula, lines, *margins):
+    if where := equations.definitions(formula, lines, *margins):
         yield from ("", "where")
         for equation in where:
             yield from _wrapped(_equation(equation, Pretty()), " " * 4, " " * 8)
@@ -167,7 +176,7 @@ def _displayed(formula: Formula, equation: sp.Eq) -> Iterator[str]:
         if len(rows[0]) <= _columns():
             yield from (f"    {notation.pretty(equation.lhs)} =", *rows)
             return
-    for entry in display.entries(formula, equation):
+    for entry in equations.chained(equations.entries(formula, equation)):
         yield from _wrapped(_equation(entry, style), " " * 4, " " * 8)
 
 

@@ -130,7 +130,9 @@ def _assemble(
 def _let_name(name: str) -> str:
     word = clean(name).text.strip()
     if not WORD.fullmatch(word):
-        raise InputError(f"let needs a name such as L, w_1 or \\hat p, not {excerpt(name) or 'nothing'}")
+        raise InputError(
+            f"let needs a name such as L, w_1 or \\hat p, not {excerpt(name) or 'nothing'}"
+        )
     return word
 
 

@@ -81,7 +81,9 @@ class Doubts:
         if self.source.text[end.reach.start] in "+-":
             return self.source.notation != "mathematica"
         if self.source.is_latex:
-            return touching and euler and right.form != "bracket"
+            # The space in e^\lambda T only ends the command.
+            parted = not touching and self.source.text[end.reach.start].isascii()
+            return euler and not parted and self.source.text[right.start].isalnum()
         opening = self.source.text[right.start] in "([{"
         return touching and (euler or not (opening and end.reach.form == "number"))
 

@@ -16,8 +16,11 @@ RETURN = "⏎"
 _MODULES = r"np|numpy|jnp|torch|math|mp|mpmath|sp|sympy|scipy|special"
 _TYPES = r"double|float|int|long|auto"
 _SIGNS: tuple[tuple[Notation, str], ...] = (
-    ("mathematica", r"\b(Log|Exp|Sqrt|Gamma|LogGamma|Binomial|Power|Abs|Subscript)\[|\\\[\w+\]"),
-    ("latex", r"\\|\A\s*\$|\$[^$]*\$|[\^_]\{|&"),
+    (
+        "mathematica",
+        r"\b(Log|Exp|Sqrt|Gamma|LogGamma|Binomial|Power|Abs|Subscript)\[|\\\[[A-Z][a-z]+\]",
+    ),
+    ("latex", r"\\|\A\s*\$|\$[^$]*\$|[\^_]\{|& ?=|= ?&"),
     ("numpy", r"\b(np|numpy|jnp)\.[a-z]"),
     ("math", rf"\b({_MODULES})\.[A-Za-z]|\bdef \w+\(|\blambda [\w, ]{{1,99}}:(?!=)"),
     ("r", r"<-|\bfunction ?\(|\bl?choose\("),
@@ -36,6 +39,11 @@ _CHARACTERS = {
     **dict.fromkeys("ℯⅇ", "\\e "),
     **{"∣": "|", "′": "'", "’": "'", "ˆ": "^", "∆": "Δ"},
 }
+_LAYOUT = """
+    left right middle big Big bigg Bigg bigl Bigl biggl Biggl bigr Bigr biggr Biggr displaystyle
+    textstyle scriptstyle nonumber notag quad qquad thinspace medspace enspace boxed ensuremath
+    allowbreak rm it bf , ; : ! > [ ] ( )
+"""
 _COMMANDS = {
     **GREEK,
     **{f"var{name}": GREEK[name] for name in ("epsilon", "theta", "kappa", "phi", "rho")},
@@ -44,13 +52,7 @@ _COMMANDS = {
     **dict.fromkeys(("vert", "lvert", "rvert", "mid"), "|"),
     **{"div": "/", "lbrack": "[", "rbrack": "]", "lparen": "(", "rparen": ")", "_": "_"},
     **{"lbrace": "⦃", "rbrace": "⦄", "{": "⦃", "}": "⦄", "langle": "⟨", "rangle": "⟩"},
-    **dict.fromkeys(
-        r"left right middle big Big bigg Bigg bigl Bigl biggl Biggl bigr Bigr biggr Biggr "
-        r"displaystyle textstyle scriptstyle nonumber notag quad qquad thinspace medspace enspace "
-        r"boxed ensuremath allowbreak rm it bf , ; : ! > [ ] ( )".split()
-        + [" ", "\n"],
-        " ",
-    ),
+    **dict.fromkeys([*_LAYOUT.split(), " ", "\n"], " "),
 }
 _RAISED = "⁰¹²³⁴-⁾ⁿⁱᵃᵇᶜᵈᵉᶠᵍʰʲᵏˡᵐᵒᵖʳˢᵗᵘᵛʷˣʸᶻᴺᴾᴿᵀᴸᵅᵝᵞᶿ"
 _LOWERED = "₀-₎ₐₑₒₓₕ-ₜᵢᵣᵤᵥⱼ"
@@ -66,8 +68,8 @@ def clean(text: str) -> Source:
     comment = r"(?s)/\*.*?(\*/|\Z)|\(\*.*?(\*\)|\Z)"
     source = source.sub(comment, lambda match: " " if match[1] or match[2] else match[0])
     source = source.sub(r"(?m)(?:^|(?<=[;{]))[ \t]{0,99}//.*", "")
-    notation = next((name for name, sign in _SIGNS if re.search(sign, source.text)), "text")
-    source = _plain_characters(replace(source, notation=notation))
+    found = [notation for notation, sign in _SIGNS if re.search(sign, source.text)]
+    source = _plain_characters(replace(source, notation=found[0] if found else "text"))
     source = _without_markup(source) if source.is_latex else _without_code(source)
     return source.sub(r":=|==|<<?-(?!-)" if source.notation == "r" else r":=|==", "=")
 
@@ -107,10 +109,14 @@ def _without_markup(source: Source) -> Source:
     source = source.sub(r"\\([A-Za-z]+|[\s\S])", lambda match: _COMMANDS.get(match[1], match[0]))
     source = source.sub(" {2,}", " ").sub(r" ?([_^]) ?", r"\1")
     source = source.sub(rf"(?<=[_^])\\(?:{_FONTS}) ?(?=\{{)", "")
-    source = source.sub(rf"\\(?:{_FONTS}) ?\{{([^{{}}]*)\}}", r" \1")
+    source = source.sub(rf"\\(?:{_FONTS}) ?\{{([^{{}}]*)\}}(?=[_^'])", r" \1")
+    source = source.sub(rf"\\(?:{_FONTS}) ?\{{([^{{}}]*)\}}", r" \1 ")
     source = source.sub(rf"\\(?:{_FONTS})(?![a-z])", " ")
-    source = source.sub(r"\\(?:wide)?(hat|bar|tilde|overline) ?(?:\{ *(\w)([^{}]*(?:\{[^{}]*\})?)\}|(\w))", _accented)
-    source = source.sub(r"(?<![\w}^])\{ *([^\W\d_][\u0300-\u036f]?)\}(?=_)", r" \1")
+    source = source.sub(
+        r"\\(?:wide)?(hat|bar|tilde|overline) ?(?:\{ *(\w)([^{}]*(?:\{[^{}]*\})?)\}|(\w))",
+        _accented,
+    )
+    source = source.sub(r"(?<![\w}^])\{ *([^\W\d_][\u0300-\u036f]?) *\}(?=_)", r" \1")
     source = source.sub(rf"(\^{_SCRIPT})(_{_SCRIPT})", r"\2\1")
     source = source.sub(r"(?<=[-+=*\r]) ?\{\}|\{\}(?= ?[-+=])(?<![_^}]\{\})|(?<=Δ) ", "")
     return source.sub("\r", "\n")
@@ -135,15 +141,18 @@ def _without_code(source: Source) -> Source:
         source = source.sub(r"(?<![\w.])([\d.]++(?:[eE][-+]?\d+)?)[fFL]\b", r"\1")
     source = _function_body(source.sub(r"(?m)^(import \w|from [\w.]+ import ).*|(?<=;) *%.*", ""))
     source = source.sub(r"\breturn\b", RETURN)
-    source = source.sub(rf"\((double|float)\)|\b((const|static|final|var|let|{_TYPES}) +)+(?=\w+ *=)", " ")
+    source = source.sub(
+        rf"\((double|float)\)|\b((const|static|final|var|let|{_TYPES}) +){{1,4}}(?=\w+ *=)", " "
+    )
     source = source.sub(rf"\b(?:(?:{_MODULES}|Math)\.){{1,3}}(?=[A-Za-z])|\b(std|base)::", r"\\")
-    source = source.sub(r"(?<=,) *base *=", " ").sub(r"\.(?=[*/^])", "")
+    source = source.sub(r"(?<=,) *base *=", " ").sub(r"(?<!\d)\.(?=[*/^])", "")
     source = source.sub(r"(?<=[A-Za-z])\.(?=[A-Za-z])", "_")
     if source.notation == "mathematica":
         return source
     # An index is part of a name, as in pi[1]; it is never a factor.
-    index = r"""(?<=[^\W\d])(?<!\bln)(?<!\bexp)(?<!\bsqrt)\[["']?(\w+)["']?\](?:(?<!log\[\w\])|(?=\())"""
-    return source.sub(index, r"_{\1}")
+    name = r"(?<=[^\W\d])(?<!\bln)(?<!\bexp)(?<!\bsqrt)"
+    index = r"""\[["']?(\w+)["']?\](?:(?<!log\[\w\])|(?=\())"""
+    return source.sub(name + index, r"_{\1}")
 
 
 def _function_body(source: Source) -> Source:

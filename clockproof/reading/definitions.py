@@ -28,7 +28,8 @@ class Definition:
 
 
 def names_in(tree: Tree) -> list[str]:
-    names, waiting = {}, [tree]
+    names: dict[str, None] = {}
+    waiting = [tree]
     while waiting:
         node = waiting.pop()
         if isinstance(node, Variable):
@@ -57,10 +58,14 @@ def link(definitions: Iterable[Definition], declared: Collection[str]) -> dict[s
     for definition in scope.values():
         definition.look_in(scope)
     circular = {name: reached(scope[name]) for name in declared if name in scope}
-    renamings = {x for x in scope.values() if isinstance(x.tree, Variable) and x.tree.name in declared}
+    renamings = {
+        x for x in scope.values() if isinstance(x.tree, Variable) and x.tree.name in declared
+    }
     for definition in scope.values():
         for name, used in list(definition.uses.items()):
-            if name in declared and (definition in circular[name] or {definition, used} <= renamings):
+            if name in declared and (
+                definition in circular[name] or {definition, used} <= renamings
+            ):
                 del definition.uses[name]
     _in_order(scope.values())
     return scope

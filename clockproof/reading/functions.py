@@ -63,7 +63,8 @@ _MEANINGS: dict[str, tuple[int, Callable[..., Tree]]] = {
 FUNCTIONS = {name: meaning for names, meaning in _MEANINGS.items() for name in names.split()}
 
 # Refused by name, so that sin is never taken for s·i·n.
-UNSUPPORTED = frozenset(
-    "sin cos tan cot asin acos atan arcsin arccos arctan atanh erf erfc min max sum prod int lim "
-    "floor ceil ceiling round sign mod lg inf nan if ifelse piecewise".split()
-)
+_UNSUPPORTED = """
+    sin cos tan cot asin acos atan arcsin arccos arctan atanh erf erfc min max sum prod int lim
+    floor ceil ceiling round sign mod lg inf nan if ifelse piecewise
+"""
+UNSUPPORTED = frozenset(_UNSUPPORTED.split())

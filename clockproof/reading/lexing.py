@@ -38,9 +38,10 @@ _ADVICE = {
     "%": "neither a percentage nor a remainder is read; write 1% as 1/100",
     "\\%": "a percentage is not read; write 1% as 1/100",
     **dict.fromkeys(
-        r"< > ≤ ≥ \le \ge \leq \geq \ne \neq \in".split(), "leave out inequalities and conditions"
+        [*"<>≤≥", r"\le", r"\ge", r"\leq", r"\geq", r"\ne", r"\neq", r"\in"],
+        "leave out inequalities and conditions",
     ),
-    **dict.fromkeys(r"± \pm \mp".split(), "check one sign at a time"),
+    **dict.fromkeys(["±", r"\pm", r"\mp"], "check one sign at a time"),
 }
 
 
@@ -91,7 +92,9 @@ class Lexer:
         if digits and len(digits[0]) > self.wanted:
             whole = digits[0][self.wanted - 1 :]
             advice = "TeX takes a single character where there are no braces"
-            raise self.source.ambiguity(self.at, f"{{{whole}}}", f"{{{whole[0]}}}{whole[1:]}", advice)
+            raise self.source.ambiguity(
+                self.at, f"{{{whole}}}", f"{{{whole[0]}}}{whole[1:]}", advice
+            )
         return number[0] if number[0] != "." else number
 
     def _number(self, number: re.Match[str]) -> str:

@@ -45,7 +45,7 @@ class Vocabulary:
 
     def declare(self, word: str) -> str:
         """Add a name, unless it is another spelling of a known one. Returns its spelling."""
-        name = self.find(word) or spelled(word)
+        name = self.find(word) or spelled(word).rstrip("_")
         self.names[name] = None
         self._by_key.setdefault(_key(name), name)
         return name

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 import lark
@@ -44,7 +45,9 @@ def parse(source: Source, vocabulary: Vocabulary) -> Tree:
             raise source.fault(len(source.text), "the formula ends too early") from None
         start, end = _span(error.token)
         advice = "numbers take a decimal point" if error.token.type == "COMMA" else ""
-        raise source.fault(start, f"unexpected {excerpt(source.written(start, end))}", advice) from None
+        raise source.fault(
+            start, f"unexpected {excerpt(source.written(start, end))}", advice
+        ) from None
     return part.tree
 
 
@@ -88,7 +91,9 @@ class _Builder(lark.visitors.Transformer_NonRecursive[Token, Part]):
             value = exact_number(str(token), "number")
         except InputError:
             limit = f"{2 * MOST_DIGITS} digits and an exponent of ±{MOST_DIGITS}"
-            raise self.source.fault(_span(token)[0], f"a number is past the limit of {limit}") from None
+            raise self.source.fault(
+                _span(token)[0], f"a number is past the limit of {limit}"
+            ) from None
         return replace(self._part(Constant(value, str(token)), token), form="number")
 
     def name(self, token: Token) -> Part:
@@ -133,7 +138,7 @@ class _Builder(lark.visitors.Transformer_NonRecursive[Token, Part]):
     def run(self, *factors: Part) -> Part:
         for factor in factors:
             self.doubts.unseen(factor, factors[0].start, factors[-1].end)
-        for left, right in zip(factors, factors[1:], strict=False):
+        for left, right in pairwise(factors):
             self.doubts.side_by_side(left, right)
         product = self._part(multiply(*(factor.tree for factor in factors)), *factors)
         return replace(product, factors=factors, open_end=factors[-1].open_end)
@@ -189,7 +194,9 @@ class _Builder(lark.visitors.Transformer_NonRecursive[Token, Part]):
         if power and isinstance(power.tree, Operation) and power.tree.operator == "negate":
             (size,) = power.tree.operands
             if isinstance(size, Constant) and size.value == 1:
-                raise self.source.ambiguity(start, f"1/{name}", f"the inverse of {name}", "write which")
+                raise self.source.ambiguity(
+                    start, f"1/{name}", f"the inverse of {name}", "write which"
+                )
         return _Head(str(name), start, end, base, power)
 
     def call(self, head: _Head, left: Token, *rest: Any) -> Part:
@@ -210,7 +217,10 @@ class _Builder(lark.visitors.Transformer_NonRecursive[Token, Part]):
         """log(x, b) in Python and R is Log[b, x] in Mathematica, and log(b, x) in Julia."""
         x, base = arguments[::-1] if bracket == "[" else arguments
         if not self.source.is_program and x.form == "number" and base.form != "number":
-            one, other = functions.logarithm(x.tree, base.tree), functions.logarithm(base.tree, x.tree)
+            one, other = (
+                functions.logarithm(x.tree, base.tree),
+                functions.logarithm(base.tree, x.tree),
+            )
             raise self.doubts.refuse(x.start, one, other, "write a ratio of logarithms")
         return [x], base
 

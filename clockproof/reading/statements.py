@@ -36,12 +36,15 @@ class Statement:
 
 
 def statements(source: Source) -> list[Statement]:
+    source = source.sub(r"\n\s+", "\n")
     source = source.sub(r"[.,;]\s+\(\d[\d.]*[a-z]?\)\s*\Z", "")  # an equation's number
     marks = [*_outer_marks(source), (len(source.text), ";")]
     found, start = [Statement("plain")], 0
     for index, (at, mark) in enumerate(marks):
-        if mark == "\n" and _runs_on(source, start, marks, index):
+        if mark == "\n" and _runs_on(source, start, at, marks[index + 1][0]):
             continue
+        if mark == "=" and source.text[max(at - 1, 0) : at] in ("+", "-", "*", "/"):
+            raise source.fault(at - 1, "an assignment such as += is not read", "write d = d + ...")
         side, start = source.part(start, at), at + len(mark)
         if mark != "=" and side.text.endswith((".", ":")):
             side = side.part(0, len(side.text) - 1)
@@ -77,12 +80,9 @@ def _outer_marks(source: Source) -> list[tuple[int, str]]:
     return marks
 
 
-def _runs_on(
-    source: Source, start: int, marks: list[tuple[int, str]], index: int
-) -> bool:
+def _runs_on(source: Source, start: int, at: int, end: int) -> bool:
     """Whether the statement goes on after this line break."""
-    (at, _), (end, next_mark) = marks[index : index + 2]
-    before, after = source.text[max(start, at - 200) : at].strip(), source.text[at:end].strip()
+    before, after = source.text[start:at].strip(), source.text[at:end].strip()
     if not (before and after) or before[-1] in "+-*/^":
         return True
     if after[0] in "+-*/^":
@@ -90,7 +90,7 @@ def _runs_on(
             one, other = "a further term", "a statement of its own, as the program would run it"
             raise source.ambiguity(at + 1, one, other, "put the whole sum in brackets")
         return True
-    return source.is_latex and next_mark != "="
+    return False
 
 
 def formulas_of(statement: Statement, vocabulary: Vocabulary) -> list[Tree]:
@@ -102,8 +102,12 @@ def formulas_of(statement: Statement, vocabulary: Vocabulary) -> list[Tree]:
     trees = []
     for place, side in enumerate(sides):
         if place == 0 and not _LABEL.fullmatch(side.text):
-            with suppress(InputError):  # a left-hand side may be in any notation
+            try:
                 trees.append(parse(side, vocabulary))
+            except InputError:
+                # A left-hand side may be in any notation, but a long one is a formula with a slip.
+                if len(re.findall(r"[-+*/]|frac", side.text)) > 2 and "partial" not in side.text:
+                    raise
         elif place > 0 and not (_is_label(side, vocabulary) or vocabulary.find(side.text)):
             trees.append(parse(side, vocabulary))
     return [*trees, parse(last, vocabulary)]

@@ -18,7 +18,7 @@ def laid_out(tree: Tree) -> Box:
     """The tree in the order in which it was written."""
     match tree:
         case Constant(_, digits):
-            return boxes.Number(digits)
+            return boxes.Number(digits + "0" * digits.endswith("."))
         case Variable(name):
             return boxes.Name(name)
         case Operation("add" | "negate"):
@@ -107,7 +107,9 @@ class _Mathematica(Plain):
 _SCIPY = {"binomial": "binom", "factorial": "factorial", "gamma": "gamma", "loggamma": "gammaln"}
 _PROGRAMS: dict[Notation, Plain] = {
     "python": _Program("**", functions={"binomial": "comb", "loggamma": "lgamma"}),
-    "math": _Program("**", "math.", {"binomial": "math.comb", "loggamma": "math.lgamma", "abs": "abs"}),
+    "math": _Program(
+        "**", "math.", {"binomial": "math.comb", "loggamma": "math.lgamma", "abs": "abs"}
+    ),
     "numpy": _Program("**", "np.", {x: f"scipy.special.{name}" for x, name in _SCIPY.items()}),
     "r": _Program(functions={"binomial": "choose", "loggamma": "lgamma"}),
     "c": _C(functions={"gamma": "tgamma", "loggamma": "lgamma", "abs": "fabs", "pi": "M_PI"}),
@@ -120,4 +122,6 @@ def write(expression: sp.Expr, style: Notation) -> str:
     """An expression in the notation of a reading."""
     if style in _PROGRAMS:
         return _PROGRAMS[style].write(arrange(expression))
-    return {"latex": notation.latex, "unicode": notation.pretty}.get(style, notation.text)(expression)
+    return {"latex": notation.latex, "unicode": notation.pretty}.get(style, notation.text)(
+        expression
+    )

@@ -1,18 +1,19 @@
 """Formulas in writing, as an author would set them.
 
 `arranging` lays a SymPy expression out in boxes, with the signs and the order that `ordering`
-chooses. `plain` and `typeset` print boxes; `display` prints whole results and derivations.
+chooses. `plain` and `typeset` print boxes; `display` sets whole results and
+derivations, made of the `equations` that they need, with `breaking` for long lines.
 """
 
 import sympy as sp
 
 from clockproof.derivations.notation.arranging import arrange
-from clockproof.derivations.notation.display import latex_of, latex_steps
+from clockproof.derivations.notation.display import latex_of, latex_pages, latex_steps
 from clockproof.derivations.notation.plain import Plain, Pretty
 from clockproof.derivations.notation.prose import latex_text
 from clockproof.derivations.notation.typeset import Latex
 
-__all__ = ["latex", "latex_of", "latex_steps", "latex_text", "pretty", "text"]
+__all__ = ["latex", "latex_of", "latex_pages", "latex_steps", "latex_text", "pretty", "text"]
 
 
 def text(expression: sp.Basic) -> str:

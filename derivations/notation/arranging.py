@@ -11,6 +11,7 @@ from clockproof.derivations.notation.ordering import (
     factor_rank,
     is_backwards,
     is_negative,
+    is_reversible,
     is_transcendental,
     ordered_terms,
 )
@@ -56,7 +57,10 @@ def _construct(expression: sp.Basic) -> Box:
         return box
     if isinstance(expression, sp.Piecewise):
         return boxes.Cases(
-            [(arrange(x), None if test is sp.true else arrange(test)) for x, test in expression.args]
+            [
+                (arrange(x), None if test is sp.true else arrange(test))
+                for x, test in expression.args
+            ]
         )
     if not expression.args:
         return Name(str(expression))
@@ -101,11 +105,21 @@ def _term(term: sp.Expr) -> tuple[bool, Box]:
         if base.is_Add and exponent.is_Integer and is_backwards(base):
             base, number = -base, -number if exponent.is_odd else number
         powers.append((base, exponent))
+    for place, (base, exponent) in enumerate(powers):
+        if (
+            number < 0
+            and base.is_Add
+            and exponent.is_Integer
+            and exponent.is_odd
+            and is_reversible(base)
+        ):
+            powers[place], number = (-base, exponent), -number
     return bool(number < 0), _fraction(abs(number), powers)
 
 
 def _fraction(number: sp.Rational, powers: list[tuple[sp.Expr, sp.Expr]]) -> Box:
-    above, below = [], []
+    above: list[tuple[sp.Expr, sp.Expr]] = []
+    below: list[tuple[sp.Expr, sp.Expr]] = []
     for base, exponent in powers:
         sinks = is_negative(exponent) and (
             exponent.is_Rational or (len(powers) > 1 and not base.is_Add)

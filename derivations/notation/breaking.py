@@ -8,14 +8,15 @@ from clockproof.derivations.notation.boxes import Box, Call, Power, Product, Rat
 from clockproof.derivations.notation.typeset import Latex
 
 _TOKEN = re.compile(r"\\(?:begin|end)\{\w+\}|\\\\(?:\[\w+\])?|\\[A-Za-z]+|\\.|\S")
-_WIDTHS = {
-    **dict.fromkeys(r"\mathrm \hat \bar \tilde \text".split(), 0.0),
-    **dict.fromkeys(r"\, \operatorname".split(), 2.0),
-    **dict.fromkeys(r"( ) [ ] ! , i j l t ' \left \right \Bigl \Bigr".split(), 4.2),
-    **dict.fromkeys(r"+ - = < > : \le \ge \ne \times \ln \Pr \sqrt \int".split(), 13.0),
-    **dict.fromkeys(r"m w \cdot \mid \infty \quad".split(), 9.0),
-    **dict.fromkeys(r"\sum \prod \exp \min \max \sinh \cosh \tanh".split(), 20.0),
+_BY_WIDTH = {
+    0.0: r"\mathrm \hat \bar \tilde \text",
+    2.0: r"\, \operatorname",
+    4.2: r"( ) [ ] ! , i j l t ' \left \right \Bigl \Bigr",
+    9.0: r"m w \cdot \mid \infty \quad",
+    13.0: r"+ - = < > : \le \ge \ne \times \ln \Pr \sqrt \int",
+    20.0: r"\sum \prod \exp \min \max \sinh \cosh \tanh",
 }
+_WIDTHS = {token: size for size, tokens in _BY_WIDTH.items() for token in tokens.split()}
 _MINUS_ONE = Terms([("-", boxes.ONE)])
 
 
@@ -23,7 +24,7 @@ def width(latex: str) -> float:
     return _width(iter(_TOKEN.findall(latex)))
 
 
-def _width(tokens: Iterator[str], scale: float = 1.0) -> float:
+def _width(tokens: Iterator[str], scale: float = 1.0, fractions: float = 1.0) -> float:
     """The width up to the end of the group, or of the array, that the tokens are in."""
     rows = [[0.0]]
     script = 0.0
@@ -41,7 +42,9 @@ def _width(tokens: Iterator[str], scale: float = 1.0) -> float:
             script = size
             continue
         else:
-            rows[-1][-1] += _token_width(token, tokens, scale)
+            rows[-1][-1] += _token_width(
+                token, tokens, min(scale, fractions) if token == r"\frac" else scale
+            )
         script = 0.0
     columns = range(max(map(len, rows)))
     return sum(max(row[column] for row in rows if column < len(row)) for column in columns)
@@ -51,7 +54,7 @@ def _token_width(token: str, tokens: Iterator[str], scale: float) -> float:
     if token == "{":
         return _width(tokens, scale)
     if token.startswith(r"\begin"):
-        return _width(tokens, scale) + 18
+        return _width(tokens, scale, fractions=0.8) + 18
     if token in (r"\frac", r"\binom"):
         halves = [_token_width(next(tokens), tokens, scale) for _ in range(2)]
         return max(halves) + (2.4 if token == r"\frac" else 15)
@@ -78,7 +81,7 @@ def _run_on(piece: str) -> str:
 
 
 def _pieces(box: Box, room: float, style: Latex) -> list[str]:
-    """Parts between which a line may break: each but the first starts with + or - or times."""
+    """Parts between which a line may break: each but the first starts with a sign."""
     whole = style.write(box)
     if width(whole) <= room:
         return [whole]
@@ -96,6 +99,12 @@ def _pieces(box: Box, room: float, style: Latex) -> list[str]:
                 if not rest and isinstance(factor, Call | Power) and factor is not factors[-1]:
                     first = re.sub(r"^(\\ln\S*) (\S+)$", r"\1(\2)", first)
                 pieces += [rf"\times {first}" if pieces else first, *rest]
+            return pieces
+        case boxes.Relation("==", sides):
+            pieces = []
+            for side in sides:
+                first, *rest = _pieces(side, room - 13, style)
+                pieces += [f"= {first}" if pieces else first, *rest]
             return pieces
         case Ratio(above, below):
             return _pieces(_unstacked(above, below, room - 20, style), room, style)
@@ -115,7 +124,7 @@ def _pieces(box: Box, room: float, style: Latex) -> list[str]:
 def _unstacked(above: Box, below: Box, room: float, style: Latex) -> Box:
     """A fraction that is too wide, as a product."""
     if width(style.write(below)) <= room:
-        factors = above.factors if isinstance(above, Product) else [above]
+        factors: list[Box] = above.factors if isinstance(above, Product) else [above]
         kept = 0
         while kept < len(factors) and not isinstance(factors[kept], Terms):
             kept += 1

@@ -12,7 +12,17 @@ from clockproof.derivations.notation.letters import GREEK, parts
 
 # A difference is written so that it is positive at ordinary values: 1 - p, N - i, T - S.
 _ORDINARY = {"N": 1000, "i": 50, "k": 4, "n": 5, "T": 9, "r": 0.9, "level": 0.95, "theta": 0.4}
-_ORDINARY |= {"p": 0.05, "q": 0.05, "P": 0.02, "Q": 0.03, "R": 0.01, "pi": 0.24, "w": 0.8}
+_ORDINARY |= {
+    "p": 0.05,
+    "q": 0.05,
+    "P": 0.02,
+    "Q": 0.03,
+    "R": 0.01,
+    "pi": 0.24,
+    "w": 0.5,
+    "t": 3,
+    "S": 4,
+}
 _LATE = 6  # the rank of a factor such as r^t; exponentials come next
 
 
@@ -38,6 +48,12 @@ def is_backwards(total: sp.Add) -> bool:
         return bool(constant < 0) if constant else 2 * sum(signs) > len(signs)
 
 
+def is_reversible(total: sp.Add) -> bool:
+    """Whether a difference has no usual sign, so that it may as well absorb a minus."""
+    usual = all(parts(symbol.name).stem in _ORDINARY for symbol in total.free_symbols)
+    return not usual and len({is_negative(term) for term in total.args}) == 2
+
+
 def _ordinary_value(expression: sp.Expr) -> float:
     if expression.is_Symbol:
         stem, _, subscript, _ = parts(expression.name)
@@ -58,7 +74,9 @@ def _ordinary_value(expression: sp.Expr) -> float:
 def ordered_terms(total: sp.Add) -> list[sp.Expr]:
     """n + 2, 1 - p, 1 + m + m²/2, m - 1 + exp(-m) and exp(2v) - 6 exp(v) - 3."""
     constant = any(term.is_Number and not is_negative(term) for term in total.args)
-    rising = constant and not all(x.as_coeff_Mul()[0].is_Integer and not is_negative(x) for x in total.args)
+    rising = constant and not all(
+        x.as_coeff_Mul()[0].is_Integer and not is_negative(x) for x in total.args
+    )
     terms = sorted(total.args, key=lambda term: _term_rank(term, rising))
     first = next((term for term in terms if not is_negative(term)), terms[0])
     if is_transcendental(first):

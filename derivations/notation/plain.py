@@ -1,6 +1,7 @@
 """Boxes on one line: in ASCII, as a program would have them, or in Unicode for a terminal."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 
 from clockproof.derivations.notation import boxes
 from clockproof.derivations.notation.boxes import Box, Call, Product, Ratio, Terms, is_atom
@@ -47,7 +48,9 @@ class Plain:
                 )
                 return f"{top}/d{bottom} {self.bracketed(body, Terms, Product, Ratio)}"
             case boxes.Grid(rows):
-                lines = [self.listed(row) if len(row) == 1 else f"[{self.listed(row)}]" for row in rows]
+                lines = [
+                    self.listed(row) if len(row) == 1 else f"[{self.listed(row)}]" for row in rows
+                ]
                 return f"[{', '.join(lines)}]"
             case boxes.Cases(cases):
                 told = (
@@ -114,7 +117,7 @@ class Pretty(Plain):
 
     def product(self, factors: list[str]) -> str:
         line = factors[0]
-        for before, factor in zip(factors, factors[1:], strict=False):
+        for before, factor in pairwise(factors):
             if factor[0] in "0123456789.":
                 line += "·"
             elif not (_is_compact(before) and (_is_compact(factor) or factor[0] == "(")):
@@ -123,7 +126,11 @@ class Pretty(Plain):
         return line
 
     def power(self, base: Box, exponent: Box) -> str:
-        size = exponent.terms[0][1] if isinstance(exponent, Terms) and len(exponent.terms) == 1 else exponent
+        size = (
+            exponent.terms[0][1]
+            if isinstance(exponent, Terms) and len(exponent.terms) == 1
+            else exponent
+        )
         if not (isinstance(size, boxes.Number) and size.digits.isdecimal()):
             return super().power(base, exponent)
         high = self.write(exponent).translate(_RAISED)
@@ -133,8 +140,18 @@ class Pretty(Plain):
 
     def call(self, function: str, arguments: list[Box]) -> str:
         if function == "factorial":
-            return self.listed(arguments) + "!" if is_atom(arguments[0]) else f"({self.listed(arguments)})!"
-        signs = {"sqrt": "√", "gamma": "Gamma", "lowergamma": "gamma", "KroneckerDelta": "delta"}
+            return (
+                self.listed(arguments) + "!"
+                if is_atom(arguments[0])
+                else f"({self.listed(arguments)})!"
+            )
+        signs = {
+            "sqrt": "√",
+            "gamma": "Gamma",
+            "lowergamma": "gamma",
+            "uppergamma": "Gamma",
+            "KroneckerDelta": "delta",
+        }
         return super().call(signs.get(function, function), arguments)
 
 

@@ -1,5 +1,6 @@
 """Plain text made safe for LaTeX, whatever characters it holds."""
 
+import re
 import unicodedata
 from itertools import groupby
 
@@ -20,13 +21,20 @@ _TEXT = {sign: "\\" + sign for sign in "{}$&#_%"}
 _TEXT |= {"\\": r"\textbackslash{}", "^": r"\^{}", "~": r"\~{}", '"': r"\texttt{\char34}"}
 _TEXT |= {"[": "{[}", "]": "{]}", "*": "{*}", "`": r"\`{}", "–": "--{}", "—": "---{}", "⁄": "/"}
 _TEXT |= {"‘": "{`}", "’": "'", "“": "{``}", "”": "''", "ı": r"\i{}", "§": r"\S{}", "‐": "-"}
-_TEXT |= {x: rf"\{name}{{}}" for x, name in zip("ßæÆœŒøØłŁ", "ss ae AE oe OE o O l L".split(), strict=True)}
+_TEXT |= {
+    x: rf"\{name}{{}}"
+    for x, name in zip("ßæÆœŒøØłŁ", ["ss", "ae", "AE", "oe", "OE", "o", "O", "l", "L"], strict=True)
+}
 _ACCENTS = dict(
     zip(
         "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327",
         "`'^~=u.\"rHvc",
         strict=True,
     )
+)
+# Not a, A or I, which are words; nor C, G or T, which may be bases.
+_INLINE = re.compile(
+    r"((?<![\w.'])[b-zBD-FHJ-SU-Z](?![\w.])|\^[a-z0-9](?!\w)|(?<= )-(?= |[a-z]\b))"
 )
 
 
@@ -80,8 +88,19 @@ def in_mathematics(words: str) -> str:
     return "".join(runs)
 
 
+def sentence(words: str) -> str:
+    """As `in_mathematics`, with the lone letters and the powers in it set as mathematics."""
+    pieces = _INLINE.split(words)
+    return "".join(
+        f"{{{piece.replace('^', '{}^')}}}" if place % 2 else in_mathematics(piece)
+        for place, piece in enumerate(pieces)
+    )
+
+
 def _inside_text(character: str) -> str:
     """ASCII, as pdflatex and MathJax agree on nothing else."""
     plain = {"–": "-", "—": "-", "’": "'", "‘": "'", '"': "''", "`": "'"}.get(character, character)
     letters = (x for x in unicodedata.normalize("NFKD", plain) if not unicodedata.combining(x))
-    return "".join(x if x.isascii() and x.isprintable() and x not in _SYMBOLS else "?" for x in letters)
+    return "".join(
+        x if x.isascii() and x.isprintable() and x not in _SYMBOLS else "?" for x in letters
+    )

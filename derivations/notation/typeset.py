@@ -13,8 +13,13 @@ RANGING = {"sum": r"\sum", "product": r"\prod", "integral": r"\int"}
 _RELATIONS = {"==": "=", "<=": r"\le", ">=": r"\ge", "!=": r"\ne"}
 _RELATIONS |= {"and": r"\text{ and }", "or": r"\text{ or }"}
 _OPERATORS = {name: "\\" + name for name in ("exp", "sinh", "cosh", "tanh", "min", "max", "Pr")}
-_OPERATORS |= {"log": r"\ln", "gamma": r"\Gamma", "lowergamma": r"\gamma"}
-_OPERATORS |= {"loggamma": r"\ln\Gamma", "E": r"\operatorname{E}"}
+_OPERATORS |= {
+    "expm1": r"\operatorname{expm1}",
+    "log": r"\ln",
+    "gamma": r"\Gamma",
+    "lowergamma": r"\gamma",
+}
+_OPERATORS |= {"loggamma": r"\ln\Gamma", "uppergamma": r"\Gamma", "E": r"\operatorname{E}"}
 _FENCES = {
     "abs": (r"\lvert ", r"\rvert"),
     "floor": (r"\lfloor ", r"\rfloor"),
@@ -65,8 +70,8 @@ class Latex:
                 return f"{before} {self.bracketed(box.body, Terms)}{after}"
             case boxes.Derivative(body, variable, order):
                 times = f"^{{{order}}}" if order > 1 else ""
-                inside, below = self.bracketed(body, Terms, Product, Ratio), self.write(variable)
-                return rf"\frac{{\partial{times} {inside}}}{{\partial {below}{times}}}"
+                inside, by = self.bracketed(body, Terms, Product, Ratio), self.write(variable)
+                return rf"\frac{{\partial{times} {inside}}}{{\partial {by}{times}}}"
             case boxes.Grid(rows):
                 lines = r" \\ ".join(" & ".join(map(self.write, row)) for row in rows)
                 return rf"\begin{{pmatrix}} {_spaced(lines)} \end{{pmatrix}}"
@@ -100,7 +105,9 @@ class Latex:
     def operator(self, function: str) -> str:
         if function in _OPERATORS:
             return _OPERATORS[function]
-        return _name(function).replace(r"\mathrm", r"\operatorname", parts(function).stem == function)
+        return _name(function).replace(
+            r"\mathrm", r"\operatorname", parts(function).stem == function
+        )
 
     def _product(self, factors: list[Box]) -> str:
         line = ""
