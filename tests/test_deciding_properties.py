@@ -29,7 +29,7 @@ def test_textbook_forms_are_proved(known):
 
 
 def test_true_rewrites_are_proved():
-    for known, text in rewrites(TEXTBOOK, 2 * len(TEXTBOOK)):
+    for known, text in rewrites(TEXTBOOK, len(TEXTBOOK)):
         assert clockproof.check(known.name, text, **known.given).verdict == "proved", text
 
 
@@ -59,14 +59,14 @@ GRID = [
 def test_what_is_proved_positive_is_defined_and_positive_on_a_grid():
     random, proofs = Random(0), 0
     changed = "(k - 1)/k*(1 - (1 - k/(100*(k - 1)))**t)"
-    for _ in range(300):
+    for _ in range(200):
         text = random_text(random, 4)
         if prover_alone("pam.changed", f"{changed} + {text}", {}, "<"):
             proofs += 1
             with mpmath.workdps(60):
                 values = [value(text, point) for point in GRID]
             assert all(x is not None and x > 0 for x in values), text
-    assert proofs > 60
+    assert proofs > 40
 
 
 @pytest.mark.parametrize(

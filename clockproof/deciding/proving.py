@@ -23,6 +23,7 @@ from clockproof.numeric.arithmetic import Undefined, is_exact, rational
 
 BITS = 512  # for the signs of constants
 _MOST_FACTORS = 200
+_GLANCE = 12  # the effort spent on a sign before looking at how the part was written
 
 
 def obstacle(problem: Problem) -> str | None:
@@ -211,9 +212,11 @@ class Translation:
         """The sign from the normal form and, where that is not enough, from how it was written."""
         if part not in self._signs:
             value = self.values[part]
-            sign = self.forms.signs.of(value)
+            sign = self.forms.signs.of(value, _GLANCE)
             if len(sign) > 1:
                 sign &= self._written_sign(part)
+                if len(sign) > 1:
+                    sign &= self.forms.signs.of(value)
                 if sign in (POSITIVE, NEGATIVE):
                     self.forms.signs.assume(value if sign == POSITIVE else -value, POSITIVE)
             self._signs[part] = sign

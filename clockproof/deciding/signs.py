@@ -36,7 +36,6 @@ NON_NEGATIVE, NON_POSITIVE, NON_ZERO = POSITIVE | NULL, NEGATIVE | NULL, POSITIV
 ANY = NON_ZERO | NULL
 
 _MOST_DEGREE = 24
-_MOST_ATTEMPTS = 400  # polynomials examined for one question
 _TAYLOR_TERMS = 4
 
 
@@ -87,7 +86,7 @@ class Signs:
         self.generators: list[Generator] = []
         self._known: dict[str, Sign] = {}
         self._tried: set[str] = set()
-        self._attempts = 0
+        self._effort_left = 0
 
     def add(self, generator: Generator) -> Quotient:
         if len(self.generators) == MOST_GENERATORS:
@@ -105,8 +104,9 @@ class Signs:
         in_whole_numbers = all(self.generators[g].whole for g in generators_in(x))
         return in_whole_numbers and all(weight.q == 1 for weight in x.coeffs())
 
-    def of(self, x: Quotient) -> Sign:
-        self._attempts = 0
+    def of(self, x: Quotient, effort: int = 400) -> Sign:
+        """The signs that cannot be ruled out by examining so many polynomials."""
+        self._effort_left = effort
         return self._of(x)
 
     def assume(self, x: Quotient, sign: Sign) -> None:
@@ -178,13 +178,13 @@ class Signs:
     def _of_factor(self, factor: Polynomial) -> Sign:
         key = str(factor)
         sign = self._known.get(key, ANY)
-        if len(sign) == 1 or key in self._tried or self._attempts > _MOST_ATTEMPTS:
+        if len(sign) == 1 or key in self._tried or not self._effort_left:
             return sign
-        self._attempts += 1
+        self._effort_left -= 1
         for finding in self._findings(factor):
             if len(sign := self._learn(factor, finding)) == 1:
                 return sign
-        if self._attempts <= _MOST_ATTEMPTS:
+        if self._effort_left:
             self._tried.add(key)
         return sign
 
