@@ -37,25 +37,21 @@ def rounded(x: Real, digits: int) -> Number | None:
     """x to so many significant digits, or None if its ball does not settle them all."""
     if is_exact(x):
         return _rounded_rational(x, digits)
-    if is_infinite(x):
-        return Number("inf" if x > 0 else "-inf")
-    if x == 0:
+    if not x.is_finite():
+        return Number("inf" if x > 0 else "-inf") if is_infinite(x) else None
+    if x.is_zero():
         return _rounded_rational(fmpq(0), digits)
-    if not x.is_finite() or x.rel_accuracy_bits() < 3 * digits:
+    if x.rel_accuracy_bits() < 3 * digits:
         return None
     # A radius far below the midpoint's last bit would be converted at its own, boundless, scale.
     x = x + x.abs_upper() * arb(0, (1, -x.bits() - 4 * digits - 64))
     middle, radius, exponent = x.mid_rad_10exp(max(digits, x.bits() // 3) + 10)
-    if not _settled(middle, radius, digits):
-        return None
-    kept, dropped = _round_half_up(abs(middle), digits)
-    return Number(_decimal(bool(middle < 0), kept, int(exponent) + dropped))
-
-
-def _settled(middle: fmpz, radius: fmpz, digits: int) -> bool:
     # One unit wider, so that a tie at either end of the ball never passes for a decision.
     low, high = abs(middle) - radius - 1, abs(middle) + radius + 1
-    return bool(low > 0) and _round_half_up(low, digits) == _round_half_up(high, digits)
+    if low <= 0 or (leading := _round_half_up(low, digits)) != _round_half_up(high, digits):
+        return None
+    kept, dropped = leading
+    return Number(_decimal(bool(middle < 0), kept, int(exponent) + dropped))
 
 
 def _round_half_up(whole: fmpz, digits: int) -> tuple[str, int]:

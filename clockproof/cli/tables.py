@@ -17,6 +17,7 @@ from clockproof.cli.common import (
     print_json,
     progress_bar,
 )
+from clockproof.derivations.errors import InputError
 
 
 def table(
@@ -35,7 +36,7 @@ def table(
     ] = False,
     digits: Annotated[
         int | None,
-        typer.Option(help="Significant digits, each one certified; 30 if the entry allows."),
+        typer.Option(help="Significant digits, each one certified; 30 for most entries."),
     ] = None,
     output: Annotated[
         Path | None,
@@ -52,9 +53,15 @@ def table(
     rows = Table(clockproof.formula(name), assigned(assignments), digits, edge_cases)
     target = None if output == Path("-") else output
     # Rows on the terminal are their own progress, and a bar would garble them.
-    with progress_bar(name) if target or not sys.stdout.isatty() else nullcontext() as progress:
-        rows.write(target or sys.stdout, format, progress)
-    sys.stdout.flush()
+    bar = progress_bar(name) if target or not sys.stdout.isatty() else nullcontext()
+    try:
+        with bar as progress:
+            rows.write(target or sys.stdout, format, progress)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        raise  # Typer ends quietly, as `| head` expects
+    except OSError as error:
+        raise InputError(f"cannot write the table: {error.strerror}") from None
     if rows.left_out:
         print(f"Edge cases left out, as out of range: {rows.left_out}.", file=sys.stderr)
 

@@ -73,7 +73,7 @@ class Factor:
     """Whether the results are the certified values times one number, judged on the first rows."""
 
     def __init__(self, formula: Formula) -> None:
-        self._formula = formula
+        self._in_pam = formula.name.startswith("pam.")
         self._ratios: list[tuple[float, Fraction]] = []
         self._truths: set[float] = set()
 
@@ -84,7 +84,7 @@ class Factor:
             if truth.is_finite() and truth != 0:
                 ratio = float(printed.real() / truth)
                 if 0 < abs(ratio) < math.inf:
-                    self._ratios.append((ratio, point.get("k", Fraction(4))))
+                    self._ratios.append((ratio, point["k"] if self._in_pam else Fraction(4)))
                     self._truths.add(float(truth))
 
     def note(self, rtol: float) -> str | None:
@@ -109,15 +109,14 @@ class Factor:
         return f"{opening}."
 
     def _other_units(self) -> str | None:
-        in_pam = self._formula.name.startswith("pam.")
         per_pam = {
             k: float(exact("pam.substitutions", k=k, t=1, digits=15))
             for k in {k for _, k in self._ratios}
         }
-        for power in (1, 2) if in_pam else (-1, -2):
+        for power in (1, 2) if self._in_pam else (-1, -2):
             if _mostly([abs(r / per_pam[k] ** power - 1) < 1e-3 for r, k in self._ratios]):
                 units = ("substitutions per site", "PAM")
-                return "in {} rather than {}".format(*(units if in_pam else units[::-1]))
+                return "in {} rather than {}".format(*(units if self._in_pam else units[::-1]))
         return None
 
 

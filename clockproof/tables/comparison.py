@@ -89,8 +89,9 @@ class Comparison:
 
     def conclude(self) -> None:
         """Add the notes that need every row."""
-        causes = [self._factor.note(self.rtol), self._rounding.note(self.rtol)]
-        self.notes[:0] = filter(None, causes if self.failed else [])
+        if self.failed:
+            causes = [self._factor.note(self.rtol), self._rounding.note(self.rtol)]
+            self.notes[:0] = filter(None, causes)
         if self._beyond_doubles:
             self.notes.append(
                 f"{counted(self._beyond_doubles, 'true value')} beyond the range of doubles: "

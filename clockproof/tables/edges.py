@@ -5,17 +5,33 @@ import random
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations, islice, product
+from typing import NamedTuple
 
 from clockproof.derivations.domain import Parameter
 from clockproof.derivations.formula import Formula
-from clockproof.numeric import inputs
+from clockproof.numeric import certified, inputs
 from clockproof.numeric.inputs import Point
 from clockproof.tables.landscape import Landscape, Room, bounds
 
-# Powers of ten. Entries with no closed form are slow far out, and have ranges of their own.
-_SMALL = {True: (-300, -20, -12, -6), False: (-6,)}
-_LARGE = {True: (3, 6, 12), False: (2,)}
-_LARGE_WHOLE = {True: (6, 9, 15), False: (4,)}
+
+class _Reach(NamedTuple):
+    """How far out the extremes and the samples go, in powers of ten."""
+
+    small: tuple[int, ...]
+    large: tuple[int, ...]
+    large_whole: tuple[int, ...]
+    sampled: int
+
+
+def _reach(formula: Formula) -> _Reach:
+    """Sums and, more so, numerical integrals are slow far out, and have ranges of their own."""
+    if formula.closed:
+        return _Reach((-300, -20, -12, -6), (3, 6, 12), (6, 9, 15), 12)
+    if certified.method(formula).rigorous:
+        return _Reach((-6,), (2,), (4,), 2)
+    return _Reach((-2,), (1,), (3,), 1)
+
+
 # Distances from a wall, as powers of two, so that a double holds the input exactly.
 _GAPS = (20, 40)
 _WEIGHTS = [
@@ -37,12 +53,12 @@ def edge_cases(formula: Formula, known: Point) -> list[Point]:
 
 
 def _candidates(land: Landscape, known: Point) -> Iterator[Point]:
-    closed = land.formula.closed
+    reach = _reach(land.formula)
     free = [p for p in land.parameters if p.name not in known]
     ordinary = land.completed(known)
     yield ordinary
     yield from _at_walls(land, free, ordinary, fractions=True)
-    changes: list[Point] = [{p.name: x} for p in free for x in _extremes(p, closed)]
+    changes: list[Point] = [{p.name: x} for p in free for x in _extremes(p, reach)]
     if sum(name not in known for name in land.frequencies) > 1:
         changes += [land.shared_out(known, weights) for weights in _WEIGHTS]
     for change in changes:
@@ -51,23 +67,23 @@ def _candidates(land: Landscape, known: Point) -> Iterator[Point]:
             movable = [p for p in land.observed if p in free]
             if not any(p.name in change for p in movable):
                 yield from _at_walls(land, movable, point, fractions=False)
-    for p, q in combinations(free if closed else [], 2):
+    for p, q in combinations(free if land.formula.closed else [], 2):
         for x, y in product(_far_ends(p), _far_ends(q)):
             yield land.completed({**known, p.name: x, q.name: y})
     # Identical sequences: nothing at all is observed.
     yield land.completed({p.name: Fraction(0) for p in land.observed} | dict(known))
 
 
-def _extremes(parameter: Parameter, closed: bool) -> list[Fraction]:
+def _extremes(parameter: Parameter, reach: _Reach) -> list[Fraction]:
     low, high = bounds(parameter)
     start = low or Fraction(0)
     if parameter.integer:
-        large = [Fraction(10**power) for power in _LARGE_WHOLE[closed]]
+        large = [Fraction(10**power) for power in reach.large_whole]
         return [start, start + 1, Fraction(20), *large, *([] if high is None else [high])]
-    values = [start, *(start + Fraction(10) ** power for power in _SMALL[closed])]
+    values = [start, *(start + Fraction(10) ** power for power in reach.small)]
     if high is not None:
-        return [*values, high - Fraction(1, 2 ** _GAPS[closed]), high]
-    values += [Fraction(1), *(Fraction(10**power) for power in _LARGE[closed])]
+        return [*values, high - Fraction(1, 8**reach.sampled), high]
+    values += [Fraction(1), *(Fraction(10**power) for power in reach.large)]
     return values if low is not None else [*values, Fraction(-1)]
 
 
@@ -105,7 +121,7 @@ def _around(wall: Fraction, whole: bool) -> list[Fraction]:
 def samples(formula: Formula, known: Point, count: int, seed: int) -> list[Point]:
     """Points of the domain, spread evenly over magnitudes and crowded towards its walls."""
     land, chance = Landscape(formula), random.Random(seed)
-    reach = 12 if formula.closed else 2
+    reach = _reach(formula).sampled
 
     def choose(parameter: Parameter, room: Room) -> Fraction:
         low, high = room

@@ -120,7 +120,10 @@ class Landscape:
         if parameter.integer:
             return (low or Fraction(0)) + 3
         if high is None:
-            return Fraction(3 + 2 * place, 4)
+            # Near 1 for the sums and integrals, whose cost grows with products such as lambda T.
+            return (
+                Fraction(3 + 2 * place, 4) if self.formula.closed else Fraction(9 + 2 * place, 16)
+            )
         return high * (Fraction(place + 2, 64) if parameter in self.observed else Fraction(3, 8))
 
 

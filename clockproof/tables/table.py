@@ -17,6 +17,7 @@ from clockproof.values import Value
 Progress: TypeAlias = Callable[[int, int | None], None]
 
 DIGITS = 30
+ESTIMATED_DIGITS = 17  # numerical integrals cost far more with each digit
 MOST_EDGE_GRID = 1000
 # Data frame readers hold an exponent in 32 bits.
 _VAST = re.compile(r"e[-+]\d{9}")
@@ -34,7 +35,8 @@ class Table:
     ) -> None:
         self.formula = formula
         method = certified.method(formula)
-        self.digits = min(DIGITS, method.most_digits) if digits is None else digits
+        usual = DIGITS if method.rigorous else ESTIMATED_DIGITS
+        self.digits = min(usual, method.most_digits) if digits is None else digits
         certified.check_digits(formula, self.digits)
         self.left_out = 0
         self._edge_cases = edge_cases
@@ -108,6 +110,6 @@ def table(
 
     A parameter takes a number, an iterable of numbers, or text such as "1,2,5", "0:750:50" or
     "1e-9:1:log10". With `edge_cases`, the parameters left out take their hard values. `digits` is
-    30 by default, or the entry's limit if that is lower.
+    30 by default, 17 for numerical integrals, or the entry's limit if that is lower.
     """
     return Table(entries.formula(name), given, digits, edge_cases)
