@@ -73,6 +73,7 @@ def test_simulated_branches_are_seeded_and_follow_the_law():
         (lambda: log_likelihood([(1, 2), (3,)], 1, 1), "unequal length"),
         (lambda: log_likelihood([(1, 2), (0, 2)], 1, 1), r"above 0, not 0.0 at \[1, 0\]"),
         (lambda: log_likelihood([(np.nan, 2)], 1, 1), "finite"),
+        (lambda: log_likelihood([(1e300, 1e-300)], 1, 1), "each l/T"),
         (lambda: log_likelihood(BRANCHES, -1, 1), "lam must be"),
         (lambda: log_likelihood(BRANCHES, 1000, 1), "from 0 to 1000"),
         (lambda: log_likelihood(BRANCHES, [1, 2], [1, 2, 3]), "broadcast"),

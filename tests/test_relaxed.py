@@ -127,6 +127,11 @@ def test_coverage_has_its_digits():
     assert value.value == mp.nstr(expected, 8, strip_zeros=False)
 
 
+def test_a_tiny_coverage_is_still_given_in_doubles():
+    few, many = numeric.relaxed.coverage(4, [10**7, 10**9], 0.1, 10, 0, 20)
+    assert many == pytest.approx(few / 10, rel=1e-3)
+
+
 def test_coverage_returns_to_the_strict_clocks_as_the_rate_steadies():
     lowest, highest = numeric.pam.band(4, 200, 10)
     strict = np.diff(stats.binom.cdf([lowest - 1, highest], 200, chance_of_change(4, 10)))[0]

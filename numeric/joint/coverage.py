@@ -13,7 +13,7 @@ from scipy import special
 from clockproof.derivations import pam
 from clockproof.derivations.errors import InputError
 from clockproof.numeric import certified
-from clockproof.numeric.arithmetic import ONE, Real, is_exact, rational
+from clockproof.numeric.arithmetic import ONE, Real, rational
 from clockproof.numeric.balls import compiled
 from clockproof.numeric.inputs import Point, as_reals
 from clockproof.numeric.joint.quadrature import Floats, integrate
@@ -36,12 +36,18 @@ def coverage(point: Point) -> list[Real]:
     if expected == 0:
         return [ONE]
     at = {name: point[name] for name in ("k", "N", "level")} | {"t": expected}
-    band = certified.enclose(pam.band, at)
-    if not all(map(is_exact, band)):
-        return [arb.nan()]
     distance = MeanRate(float(point["alpha"]), float(point["beta"] * point["T"]), float(m), 1)
-    lowest, highest = map(int, band)
+    lowest, highest = (int(end.text) for end in certified.certify(pam.band, at, 15))
     return [_below(highest + 1, at, distance) - _below(lowest, at, distance)]
+
+
+def coverage_floats(lam: Floats, **others: Floats) -> Floats:
+    """As close as doubles come, also where that is short of the digits that `eval` asks for."""
+
+    def at(**numbers: float) -> float:
+        return float(coverage({name: Fraction(number) for name, number in numbers.items()})[0])
+
+    return np.asarray(np.vectorize(at, otypes=[float])(**others, **{"lambda": lam}))
 
 
 def _below(i: int, at: Point, distance: MeanRate) -> Real:
@@ -50,7 +56,8 @@ def _below(i: int, at: Point, distance: MeanRate) -> Real:
     if i in (0, N + 1):
         return rational(int(i > 0))
     inputs = as_reals(at) | {"N": ONE}
-    limit, typical = map(float, compiled(pam.count_limit.expr, pam.changed.expr)(inputs))
+    with ctx.workprec(256):
+        limit, typical = map(float, compiled(pam.count_limit.expr, pam.changed.expr)(inputs))
     inverse = compiled(pam.distance.expr)
 
     def distance_for(q: float) -> float:
@@ -65,4 +72,5 @@ def _below(i: int, at: Point, distance: MeanRate) -> Real:
 
     edges = special.betainc(i, N - i + 1, [[0, typical, limit]])
     (value,), (error,) = integrate(integrand, edges, 0, _ROUNDING)
-    return arb(value + (1 - edges[0, -1]), error + _ROUNDING)
+    # The quantiles crowd together as N grows, and their rounding counts for more.
+    return arb(value + (1 - edges[0, -1]), error + _ROUNDING + 1e-16 * N**0.5)

@@ -17,13 +17,6 @@ def _on_first_use(module: str, name: str) -> Callable[..., Any]:
     )
 
 
-def _in_doubles(module: str, name: str, most_digits: int) -> Algorithm:
-    # More precision would not narrow the result.
-    return Algorithm(
-        _on_first_use(module, name), most_digits=most_digits, spare_bits=0, rigorous=False
-    )
-
-
 ALGORITHMS = {
     **moments.ALGORITHMS,
     **laplace.ALGORITHMS,
@@ -37,6 +30,15 @@ ALGORITHMS = {
         )
         for name in _JOINT
     },
-    "mean_rate.approx_negative_chance": _in_doubles("negative", "negative_chance", 8),
-    "relaxed.coverage": _in_doubles("coverage", "coverage", 8),
+    # These two work in doubles, so more precision would not narrow them.
+    "mean_rate.approx_negative_chance": Algorithm(
+        _on_first_use("negative", "negative_chance"), most_digits=8, spare_bits=0, rigorous=False
+    ),
+    "relaxed.coverage": Algorithm(
+        _on_first_use("coverage", "coverage"),
+        _on_first_use("coverage", "coverage_floats"),
+        most_digits=8,
+        spare_bits=0,
+        rigorous=False,
+    ),
 }

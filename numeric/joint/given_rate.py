@@ -39,7 +39,7 @@ class GivenRate:
         transform = w(distinct[:, None] + 1j * y, alpha)
         exponent = 1j * m * y * transform
         # F's kernel leaves out the paths with no jump, which would swamp the others at small m.
-        kernel = m * transform if density else -np.expm1(exponent)
+        kernel: Complexes = m * transform if density else -np.expm1(exponent)
         kernel *= np.exp(-m - exponent) * weights / np.pi
 
         sides, terms = _convolved(kernel, s, t), kernel * transform * y

@@ -20,6 +20,7 @@ Law = Literal["exact", "mixture"]
 Prior = Literal["uniform", "log-uniform"] | Callable[[Floats, Floats], ArrayLike]
 
 _TERMS_AT_ONCE = 200_000
+_MOST_DECADES = 200
 _LOG_DENSITIES = {"exact": doubles.log_density, "mixture": gamma_mixture.log_density}
 _PRIORS: dict[str, Callable[[Floats, Floats], ArrayLike]] = {
     "uniform": lambda lam, alpha: 1.0,
@@ -102,12 +103,14 @@ def posterior(
     (lam, alpha) that gives a density up to a factor. The rest is as for `log_likelihood`.
     """
     lam, alpha = _grid(lam, "lam", zero=prior != "log-uniform"), _grid(alpha, "alpha")
-    if np.ndim(beta):
+    if beta is not None and np.ndim(beta):
         raise InputError("beta must be one number, or None for rates of mean one")
     weight = _prior_density(prior, lam, alpha)
     fit = log_likelihood(branches, lam[:, None], alpha, beta, law)
     with np.errstate(divide="ignore"):
         log_density = fit + np.log(weight)
+    if not np.isfinite(log_density.max()):
+        raise InputError("these branches have no likelihood anywhere on the grid: check beta")
     density = np.exp(log_density - log_density.max())
     density /= np.trapezoid(np.trapezoid(density, alpha), lam)
     name = prior if isinstance(prior, str) else "the given density"
@@ -120,8 +123,8 @@ def simulate_branches(
 ) -> Floats:
     """One independent branch (l, T) for each of the times T, as rows."""
     times = _numbers(times, "times")
-    if times.ndim != 1 or any(map(np.ndim, (lam, alpha, beta))):
-        raise InputError("times must be a list of numbers, and each parameter one number")
+    if times.ndim != 1 or np.ndim(alpha):
+        raise InputError("times must be a list of numbers, and alpha one number")
     beta = 1 / float(_numbers(alpha, "alpha")) if beta is None else beta
     if not isinstance(seed, int | np.integer) or seed < 0:
         raise InputError(f"seed must be a whole number, at least 0, not {excerpt(seed)}")
@@ -148,6 +151,8 @@ def _branches(branches: object) -> Floats:
     pairs = _numbers(list(branches) if isinstance(branches, Iterator) else branches, "branches")
     if pairs.ndim != 2 or pairs.shape[1] != 2 or not pairs.size:
         raise InputError(f"branches must be one or more (l, T) pairs, not of shape {pairs.shape}")
+    if np.any(np.abs(np.diff(np.log10(pairs))) > _MOST_DECADES):
+        raise InputError(f"each l/T must lie between 1e-{_MOST_DECADES} and 1e{_MOST_DECADES}")
     return pairs
 
 
