@@ -262,10 +262,8 @@ def test_floats_are_within_four_ulps_times_the_condition(topic, data):
         binary = {key: F(x) for key, x in doubles.items()}
         values = np.ravel(getattr(getattr(numeric, topic), entry)(**doubles))
         exact = exact_doubles(name, binary)
-        if (
-            np.isfinite(values).all()
-            and (ulps := abs(values - exact) / np.spacing(exact)).max() > 4
-        ):
+        ulps = abs(values - exact) / np.spacing(exact) if np.isfinite(values).all() else np.zeros(1)
+        if ulps.max() > 4:
             assert (ulps <= 4 * np.maximum(1, condition(name, binary))).all()
 
 
