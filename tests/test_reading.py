@@ -80,6 +80,7 @@ READINGS = {
     ),
     "w = 2*p; p = 1 - p; y = w*p": "w*p', where w = 2*p, p' = 1 - p",
     "return 1./2*p;": "(1.0/2)*p",
+    "d/dt Var(i) = ln2": "ln(2)",
     "P := (k,t) -> (k-1)/k;": "(k - 1)/k",
     "pi[A] * pi.G * P[1] * lambda_": "pi_A*pi_G*P1*lambda",
     "ln(N - 2i) - 2 ln(7) + N(k-1) + (1-p)^2(1-r)": (
@@ -170,6 +171,7 @@ def test_ambiguity_is_refused_with_both_readings(text, one, other):
         ("d -= p", "+= is not read"),
         ("p & Q", "cannot read &"),
         ("1/2 - 1/2*q^t = p", "unknown name q"),
+        ("-d = ln(p)", "unknown name d"),
         ("n!!", "unexpected !"),
         (r"p, \quad 0 \le p", "a condition"),
         ('open("x").read()', "unknown name open"),

@@ -59,7 +59,7 @@ _LOWERED = "₀-₎ₐₑₒₓₕ-ₜᵢᵣᵤᵥⱼ"
 _FONTS = r"mathrm|mathit|mathbf|mathsf|mathbb|mathcal|boldsymbol|bm|operatorname\*?|mathop|"
 _FONTS += r"text|textrm|textit|textnormal|mbox"
 _SCRIPT = r"(?:\{[^{}]*\}|[^\W_])"
-_ENVIRONMENTS = r"equation|align|aligned|eqnarray|gather|gathered|multline|split|displaymath|math"
+_ENVIRONMENTS = r"equation|align|aligned|eqnarray|gather|gathered|multline|split|displaymath"
 
 
 def clean(text: str) -> Source:

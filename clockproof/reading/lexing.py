@@ -108,6 +108,8 @@ class Lexer:
         return number[0]
 
     def _word(self, word: str) -> list[tuple[str, str, int]]:
+        if re.match(r"ln(?!1p)\d", word) and not self.vocabulary.find(word):
+            return [("FUNCTION", "ln", 2)]
         if word.startswith("log_") and not self.vocabulary.find(word):
             return [("FUNCTION", "log", 3)]
         at, tokens = self.at, []

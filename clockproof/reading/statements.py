@@ -105,12 +105,19 @@ def formulas_of(statement: Statement, vocabulary: Vocabulary) -> list[Tree]:
             try:
                 trees.append(parse(side, vocabulary))
             except InputError:
-                # A left-hand side may be in any notation, but a long one is a formula with a slip.
-                if len(re.findall(r"[-+*/]|frac", side.text)) > 2 and "partial" not in side.text:
+                if _is_arithmetic(side):
                     raise
         elif place > 0 and not (_is_label(side, vocabulary) or vocabulary.find(side.text)):
             trees.append(parse(side, vocabulary))
     return [*trees, parse(last, vocabulary)]
+
+
+def _is_arithmetic(side: Source) -> bool:
+    """Whether a left-hand side is more than a name in some notation, as -d and 2t are."""
+    if re.search(r"partial|∂|\bd(\^\S+)? ?/ ?d|frac ?\{ ?d", side.text):
+        return False
+    outside = re.sub(r"(?<=[\w}])[(\[{⦃].*", "", side.text)
+    return bool(re.search(r"^\d|[-+/]|(?<!\^)\*|frac", outside))
 
 
 def _is_label(side: Source, vocabulary: Vocabulary) -> bool:

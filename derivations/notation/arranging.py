@@ -104,6 +104,10 @@ def _term(term: sp.Expr) -> tuple[bool, Box]:
         base, exponent = factor.args if factor.is_Pow else (factor, sp.S.One)
         if base.is_Add and exponent.is_Integer and is_backwards(base):
             base, number = -base, -number if exponent.is_odd else number
+        if base.is_Add and exponent == 1:
+            shared, *others = {abs(term.as_coeff_Mul()[0]) for term in base.args}
+            if shared.is_Rational and not others:  # (2k - 2) r is 2(k - 1) r
+                base, number = sp.Add(*(term / shared for term in base.args)), number * shared
         powers.append((base, exponent))
     for place, (base, exponent) in enumerate(powers):
         if (

@@ -20,6 +20,7 @@ _ORDINARY |= {
     "R": 0.01,
     "pi": 0.24,
     "w": 0.5,
+    "k0": 0.5,
     "t": 3,
     "S": 4,
 }
@@ -58,7 +59,7 @@ def _ordinary_value(expression: sp.Expr) -> float:
     if expression.is_Symbol:
         stem, _, subscript, _ = parts(expression.name)
         later = int(subscript) if subscript.isdigit() else 0
-        return _ORDINARY.get(stem, 2) * (1 + later / 10)
+        return _ORDINARY.get(expression.name) or _ORDINARY.get(stem, 2) * (1 + later / 10)
     if expression.is_Atom:
         return float(expression)
     values = [_ordinary_value(argument) for argument in expression.args]
