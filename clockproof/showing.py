@@ -1,5 +1,6 @@
 """Showing a formula: for a terminal, for a manuscript, or as a function to call."""
 
+import re
 import shutil
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
@@ -204,7 +205,8 @@ def _columns() -> int:
 
 
 def _wrapped(line: str, first: str, others: str) -> Iterator[str]:
-    """Lines that fit the terminal. A sign stays with the term after it."""
+    """Lines that fit the terminal. A sign stays with the term after it, a short bracket whole."""
+    line = re.sub(r"\([^()]{1,20}\)", lambda bracket: bracket[0].replace(" ", _TIE), line)
     tied = line.replace("+ ", "+" + _TIE).replace("− ", "−" + _TIE)
     for row in textwrap.wrap(
         tied, _columns(), initial_indent=first, subsequent_indent=others, break_on_hyphens=False

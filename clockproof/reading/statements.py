@@ -104,9 +104,9 @@ def formulas_of(statement: Statement, vocabulary: Vocabulary) -> list[Tree]:
         if place == 0 and not _LABEL.fullmatch(side.text):
             try:
                 trees.append(parse(side, vocabulary))
-            except InputError:
+            except InputError as error:
                 if _is_arithmetic(side):
-                    raise
+                    raise InputError(f"the left-hand side is more than a name: {error}") from None
         elif place > 0 and not (_is_label(side, vocabulary) or vocabulary.find(side.text)):
             trees.append(parse(side, vocabulary))
     return [*trees, parse(last, vocabulary)]
