@@ -4,6 +4,7 @@ import re
 import runpy
 import shlex
 import shutil
+import textwrap
 from pathlib import Path
 
 import pytest
@@ -13,7 +14,8 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+    found = re.findall(rf"^ *```{language}\n(.*?)^ *```", page.read_text("utf-8"), re.M | re.S)
+    return [textwrap.dedent(block) for block in found]
 
 
 def pages_with(language):
