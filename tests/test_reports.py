@@ -103,13 +103,17 @@ def hostile(tmp_path_factory):
         title = {quoted}\nauthors = {quoted}\nnote = {quoted}
         [[claim]]\n{prose}name = "pam.changed"\ngiven = {{ k = 2, t = [1, 2] }}
         value = ["0.01", "0.{"1" * 400}"]\nbeside = {{ {quoted} = {{ name = "pam.base" }} }}
-        [[claim]]\nid = "gap"\nmissing = {quoted}
+        [[claim]]\nid = "gap"\nname = "tall.toml"\nmissing = {quoted}
         [[claim]]\nid = "wide"\nname = "pam.base"\nformula = "{"+".join(["k/7"] * 30)}"
         [[claim]]\nid = "wider"\nname = "pam.base"\nformula = "{"+".join(["k/7"] * 200)}"
         [[claim]]\nid = "rows"\nname = "pam.base"\ngiven = {{ k = {list(range(2, 102))} }}
         below = "0.9899"
     """
-    return clockproof.audit(written(tmp_path_factory.mktemp("hostile"), text))
+    folder = tmp_path_factory.mktemp("hostile")
+    states = [f"S{row}" for row in range(8)]
+    rates = [["-" if a == b else 8 * a + b for b in range(8)] for a in range(8)]
+    written(folder, f"title = {quoted}\nstates = {states}\ngenerator = {rates}", "tall.toml")
+    return clockproof.audit(written(folder, text))
 
 
 def test_the_bundled_documents_in_each_format(tmp_path, subtests):

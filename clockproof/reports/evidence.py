@@ -22,7 +22,7 @@ from clockproof.reports.blocks import (
 )
 
 MOST_ROWS = 40
-_MOST_LATEX = 1000  # characters; TeX cannot hold a formula of any width or depth
+_SHORT_LATEX, _MOST_LATEX = 130, 1000  # characters; TeX cannot hold a formula of any width or depth
 _MOST_CELL = 120  # characters; a table's row cannot run over a page
 
 _Row = tuple[str, Line | Math]
@@ -97,18 +97,22 @@ def _outcome(finding: Finding) -> Iterator[_Row]:
         if finding.right:
             yield "computed", [Code(finding.right)]
         return
-    yield "read as", _typeset(check.read_as_latex, check.read_as)
-    yield "derived", _typeset(check.right_latex, check.right_formula)
+    yield from _typeset("read as", check.read_as_latex, check.read_as)
+    yield from _typeset("derived", check.right_latex, check.right_formula)
     if example := check.counterexample:
         at = ", ".join(f"{name} = {value}" for name, value in example.inputs.items())
-        values = f"it gives {example.claimed}; the derived value is {example.right}."
-        yield "example", [f"At {at} {values}" if at else values.replace("it", "It", 1)]
+        start = f"At {at} it" if at else "It"
+        yield "example", [f"{start} gives {example.claimed}; the derived value is {example.right}."]
     for place, reason in enumerate(check.reasons):
         yield "" if place else "tried" if check.verdict == "undecided" else "why", [reason]
 
 
-def _typeset(latex: str, text: str) -> Line | Math:
-    return Math(latex, text) if len(latex) <= _MOST_LATEX else [Code(text)]
+def _typeset(label: str, latex: str, text: str) -> list[_Row]:
+    """A formula. If it is long, each part of its "where" clause gets a line."""
+    lines = [latex] if len(latex) <= _SHORT_LATEX else latex.split(r", \quad ")
+    if max(map(len, lines)) > _MOST_LATEX:
+        return [(label, [Code(text)])]
+    return [("" if place else label, Math(line, text)) for place, line in enumerate(lines)]
 
 
 def _remarks(finding: Finding) -> list[_Row]:

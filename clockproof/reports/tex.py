@@ -33,6 +33,7 @@ FIGURES = "clockproof-figures"
 _SECTIONS = {1: "section", 2: "subsection", 3: "subsubsection"}
 _LONGEST_WORD = 20  # of the widest letters, this many fit any line
 _LONGEST_IN_CELL = 4
+_MOST_LINES_TOGETHER = 6
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ def source(report: Report) -> Source:
     colours = [rf"\definecolor{{{name}}}{{HTML}}{{{x}}}" for name, x in VERDICT_COLOURS.items()]
     parts = [
         preamble + "\n".join(colours),
-        r"\begin{document}\raggedright",
+        r"\begin{document}\raggedright\abovedisplayskip=3pt \belowdisplayskip=3pt",
         rf"{{\LARGE\bfseries {_text(report.title)}\par}}\medskip",
         *(
             _block(block, isinstance(before, Heading), figures)
@@ -84,7 +85,7 @@ def _block(block: Block, after_heading: bool, figures: dict[PurePosixPath, bytes
             )
             return "\n".join([r"\begin{fields}", *items, r"\end{fields}"])
         case Steps(steps):
-            return "\n".join(rf"\step{{{_line(why)}}}{{{_math(math)}}}" for why, math in steps)
+            return "\n".join(_step(reason, equation) for reason, equation in steps)
         case Table():
             return _table(block)
         case Picture(name, figure, caption):
@@ -93,6 +94,13 @@ def _block(block: Block, after_heading: bool, figures: dict[PurePosixPath, bytes
             path = PurePosixPath(FIGURES, f"{name}-{sha256(content).hexdigest()[:12]}.pdf")
             figures[path] = content
             return rf"\illustration{{{path}}}{{{_text(caption)}}}"
+
+
+def _step(reason: Line, equation: Math) -> str:
+    if equation.latex.count("\n") <= _MOST_LINES_TOGETHER:
+        return rf"\step{{{_line(reason)}}}{{{_math(equation)}}}"
+    # Unlike `aligned`, this can run over a page.
+    return _line(reason) + "\n" + equation.latex.replace("{aligned}", "{align*}") + r"\par"
 
 
 def _table(table: Table) -> str:
