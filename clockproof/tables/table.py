@@ -16,8 +16,6 @@ from clockproof.values import Value
 
 Progress: TypeAlias = Callable[[int, int | None], None]
 
-DIGITS = 30
-ESTIMATED_DIGITS = 17  # numerical integrals cost far more with each digit
 MOST_EDGE_GRID = 1000
 # Data frame readers hold an exponent in 32 bits.
 _VAST = re.compile(r"e[-+]\d{9}")
@@ -34,9 +32,7 @@ class Table:
         self, formula: Formula, given: Mapping[str, object], digits: int | None, edge_cases: bool
     ) -> None:
         self.formula = formula
-        method = certified.method(formula)
-        usual = DIGITS if method.rigorous else ESTIMATED_DIGITS
-        self.digits = min(usual, method.most_digits) if digits is None else digits
+        self.digits = _usual_digits(formula) if digits is None else digits
         certified.check_digits(formula, self.digits)
         self.left_out = 0
         self._edge_cases = edge_cases
@@ -91,7 +87,13 @@ class Table:
             self.write(stream, format, progress)
 
     def __repr__(self) -> str:
-        return f"<Table of {self.formula.name}: {self._size:,} points, {self.digits} digits>"
+        return f"<Table of {self.formula.name}, points={self._size}, digits={self.digits}>"
+
+
+def _usual_digits(formula: Formula) -> int:
+    digits = certified.default_digits(formula)
+    # A numerical integral costs far more with each digit, and a table has many.
+    return digits if certified.method(formula).rigorous else min(digits, 17)
 
 
 def _edge_points(formula: Formula, grid: Grid) -> list[Point]:
