@@ -48,9 +48,8 @@ def float_function(formula: Formula) -> Callable[..., Any]:
             raise InputError(f"{min(twice)} is given twice")
         return _evaluate(formula, inputs.with_defaults(formula, given | keywords))
 
-    topic, _, function.__name__ = formula.name.partition(".")
-    function.__qualname__ = function.__name__
-    function.__module__ = f"{__package__}.{topic}"
+    function.__name__ = formula.name.partition(".")[2]
+    function.__module__, function.__qualname__ = __package__, formula.name  # as pickle seeks it
     function.__doc__ = _help(formula)
     vars(function)["__signature__"] = _signature(formula)
     return function

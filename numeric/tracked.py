@@ -47,8 +47,10 @@ def _negative(x: Tracked) -> Tracked:
 
 def _multiply(x: Tracked, y: Tracked) -> Tracked:
     value = x.value * y.value
-    carried = x.error * (abs(y.value) + y.error) + y.error * abs(x.value)
-    return Tracked(value, carried + _ROUNDING * abs(value) + _UNDERFLOW)
+    error = _ROUNDING * abs(value) + _UNDERFLOW
+    if x.error is not _NONE:
+        error = error + x.error * (abs(y.value) + y.error)
+    return Tracked(value, error if y.error is _NONE else error + y.error * abs(x.value))
 
 
 def divide(x: Tracked, y: Tracked) -> Tracked:

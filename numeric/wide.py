@@ -48,17 +48,24 @@ class WideForm:
     def fill(self, doubles: Sequence[Array], rows: Array) -> Any:
         """Write a row of components for each element, and tell which rows are sure."""
         given = _widened(doubles)
-        results = self._results(given)
-        for column, result in enumerate(results):
-            rows[:, column] = result.value
         below, saturated = (np.broadcast_to(x, len(rows)) for x in self._saturation(given))
-        sure = below & reduce(np.logical_and, (result.accurate for result in results))
-        if (doubtful := below & ~sure).any():
+        sure = saturated.copy()
+        rows[saturated] = np.inf
+        if below.any():
+            where = slice(None) if below.all() else below
+            rows[where], sure[where] = self._below_saturation([x.at(where) for x in given])
+        return sure & self.inside(doubles)
+
+    def _below_saturation(self, given: list[Tracked]) -> tuple[Array, Any]:
+        results = self._results(given)
+        values = np.broadcast_arrays(*(np.atleast_1d(x.value).astype(float) for x in results))
+        everywhere = np.ones(max(np.size(x.value) for x in given), bool)
+        sure = reduce(np.logical_and, (result.accurate for result in results), everywhere)
+        if (doubtful := ~sure).any():
             sure[doubtful] = self._ill_conditioned(
                 [x.at(doubtful) for x in given], [x.at(doubtful) for x in results]
             )
-        rows[saturated] = np.inf
-        return (sure | saturated) & self.inside(doubles)
+        return np.stack(values, axis=-1), sure
 
     def _rescaled(self, given: list[Tracked]) -> list[Tracked]:
         if not self._frequencies:

@@ -2,6 +2,7 @@
 
 import inspect
 import math
+import pickle
 import pydoc
 import subprocess
 import sys
@@ -31,6 +32,10 @@ def test_importing_the_package_loads_nothing_heavy():
         "import sys, clockproof.numeric; sys.exit('numpy' in sys.modules or 'sympy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+def test_a_function_can_be_sent_to_another_process():
+    assert pickle.loads(pickle.dumps(numeric.pam.distance)) is numeric.pam.distance
 
 
 def test_arguments_by_position_or_keyword():
@@ -124,6 +129,7 @@ def test_frequencies_are_rescaled():
     assert rows[0] == pytest.approx(np.array([0.1, 0.2, 0.3, 0.4005]) / 1.0005, rel=1e-15)
 
 
+@pytest.mark.skipif(np.finfo(np.longdouble).nmant < 63, reason="needs floats wider than doubles")
 def test_ordinary_arrays_need_no_ball_arithmetic(monkeypatch):
     monkeypatch.delattr(floats.certified, "certify")
     times = np.append(0, np.logspace(-12, 6, 200))

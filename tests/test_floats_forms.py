@@ -91,7 +91,6 @@ def test_approx_correlation_has_the_same_square_and_sign():
         ("pam.distance", pam_forms.room, pam_forms.room + 1),
         ("pam.score", pam_forms.excess.args[1].expr, -pam_forms.excess.args[1].expr),
         ("pam.count_pmf", sp.pi, 3),
-        ("pam.count_pmf", log1p(pam_forms.changed / pam_forms.unchanged), pam_forms.changed),
     ],
 )
 def test_planted_wrong_form_is_not_proved(name, right, wrong):
@@ -99,6 +98,12 @@ def test_planted_wrong_form_is_not_proved(name, right, wrong):
     (form,) = forms.components(formula)
     assert form.has(right)
     assert not is_proved(formula, form.xreplace({right: wrong}))
+
+
+def test_planted_wrong_edge_is_not_proved():
+    _, N, _, i = pam.count_pmf.domain.symbols
+    poisson = defined(sp.exp(-N * pam_forms.changed))
+    assert not equal_on_edge(pam.count_pmf, poisson, {i: sp.S.Zero})
 
 
 def test_margin_of_counts_keeps_its_sign():
