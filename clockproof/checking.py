@@ -96,7 +96,7 @@ class _Trial:
             witness = self._run(refute_quickly, posed.problem)
         except worker.Overrun:
             return self.verdict("undecided", reading, f"Evaluating it {_OVERRAN}.")
-        return witness and self._refuted(reading, posed, witness)
+        return self._refuted(reading, posed, witness) if witness else None
 
     def in_depth(self, reading: Reading, posed: Posed) -> Verdict | None:
         cause: str | None = f"the attempt {_OVERRAN}"

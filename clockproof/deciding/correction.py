@@ -43,7 +43,7 @@ def _abbreviated(
     # SymPy would work out a power or factorial of a large value in full.
     small = {name: x for name, x in given.items() if x.denominator == 1 and 0 < x <= 64}
     spelled_out = {formula.symbols[name]: sp.Integer(x) for name, x in small.items()}
-    short = {}
+    short: dict[sp.Symbol, sp.Expr] = {}
     for symbol, definition in formula.abbreviations.items():
         table = spelled_out if symbol.name in own_names else short
         table[symbol] = definition.xreplace(spelled_out)

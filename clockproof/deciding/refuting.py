@@ -76,7 +76,8 @@ def undefined_at(problem: Problem, point: Point, cause: Undefined) -> Witness | 
 
 
 def is_finite(x: Real) -> bool:
-    return is_exact(x) or bool(x.is_finite())
+    """Finite, and with an exponent that is short enough to print."""
+    return is_exact(x) or bool(x.is_finite() and x.mid().man_exp()[1].bit_length() < 4096)
 
 
 def shared_digits(x: Real, y: Real) -> int:
