@@ -25,7 +25,7 @@ def section(used: Iterable[Formula]) -> Iterator[Block]:
     if not needed:
         return
     yield Heading(1, ["Derivations"], "derivations")
-    yield Paragraph(["Each formula is derived from its model; the last equation is the result."])
+    yield Paragraph(["Each formula is derived from its model; the last step is the result."])
     place = {name: number for number, name in enumerate(known)}
     needed.sort(key=lambda formula: (place.get(formula.name, len(place)), _topic(formula)))
     for topic, group in groupby(needed, _topic):
