@@ -57,10 +57,10 @@ class Chain:
         """The transition probabilities, in terms of the decays."""
 
         def entry(a: int, b: int) -> sp.Expr:
-            # Off the diagonal, every term has the frequency of the end state as a factor.
-            common = sp.S.One if a == b else self.limit[a, b]
-            terms = (compact.shortest(x.projector[a, b] / common) * x.decay for x in self.modes)
-            return common * sp.Add(self.limit[a, b] / common, *terms)
+            terms = {x.decay: x.projector[a, b] for x in self.modes if x.projector[a, b] != 0}
+            if a != b and len(terms) == 1:  # off the diagonal the projectors sum to zero
+                return self.limit[a, b] * (1 - sum(terms))
+            return self.limit[a, b] + sp.Add(*(share * w for w, share in terms.items()))
 
         return sp.ImmutableMatrix(4, 4, entry)
 

@@ -59,6 +59,12 @@ def generator() -> Iterator[Step]:
     yield Step("The two classes form a Markov chain", Eq(sp.Symbol("M"), lumped))
 
 
+def collected(expression: sp.Expr, by: sp.Expr = r**t) -> sp.Expr:
+    """The expression factored, with the terms of each factor gathered by one quantity."""
+    factors = (x.as_base_exp() for x in sp.Mul.make_args(sp.factor(expression)))
+    return sp.Mul(*(sp.collect(base, by) ** power for base, power in factors))
+
+
 def _decay() -> sp.Expr:
     (eigenvalue,) = (value for value in markov.spectrum(generator.folded) if value != 0)
     return eigenvalue
@@ -99,7 +105,7 @@ def transition() -> Iterator[Step]:
     solution = markov.transition(generator.folded, alpha * t)
     yield Step("Solve P' = α P M: weight each projector by exp(α l t)", Eq(P(t), solution))
     yield Step("Call the decay in one unit of time r", Eq(r, sp.exp(_decay() * alpha)))
-    in_r = solution.subs(sp.exp(_decay() * alpha * t), r**t).applyfunc(sp.factor)
+    in_r = solution.subs(sp.exp(_decay() * alpha * t), r**t).applyfunc(collected)
     yield Step("Write P in terms of r", Eq(P(t), in_r))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import sympy as sp
 
-from clockproof.derivations.pam.clock import N, changed, i, k, q, r, t, topic
+from clockproof.derivations.pam.clock import N, changed, collected, i, k, q, r, t, topic
 from clockproof.derivations.steps import Eq, Step
 
 z = sp.Symbol("z", positive=True)
@@ -61,7 +61,7 @@ def count_variance() -> Iterator[Step]:
     variance = sp.factor(_factorial_moment(2) + mean - mean**2)
     yield Step("The variance is G''(1) + G'(1) - G'(1)^2", Eq(Var(i), variance))
     yield changed.recall()
-    yield Step("Put in q", Eq(Var(i), sp.factor(variance.subs(q, changed.folded))))
+    yield Step("Put in q", Eq(Var(i), collected(variance.subs(q, changed.folded))))
 
 
 @topic.formula(k, N, t)

@@ -6,7 +6,19 @@ import sympy as sp
 
 from clockproof.derivations import inversion, markov
 from clockproof.derivations.domain import Parameter
-from clockproof.derivations.pam.clock import N, changed, generator, i, k, p, q, r, t, topic
+from clockproof.derivations.pam.clock import (
+    N,
+    changed,
+    collected,
+    generator,
+    i,
+    k,
+    p,
+    q,
+    r,
+    t,
+    topic,
+)
 from clockproof.derivations.pam.counts import Pr, Var, binomial_term
 from clockproof.derivations.steps import Eq, Step, confirm, solve_linear
 
@@ -64,8 +76,9 @@ def variance_at() -> Iterator[Step]:
         "Differentiate again, at the maximum i = N q", Eq(log_likelihood.diff(t, 2), curvature)
     )
     yield Step("The variance is minus its inverse", Eq(Var(estimate), -1 / curvature))
+    yield changed.recall()
     grown = sp.Dummy(positive=True)
-    in_t = sp.factor((-1 / curvature).subs(q, changed.folded).subs(r**t, 1 / grown))
+    in_t = collected((-1 / curvature).subs(q, changed.folded).subs(r**t, 1 / grown), grown)
     yield Step("Put in q", Eq(Var(estimate), in_t.subs(grown, r**-t)))
 
 
@@ -78,4 +91,4 @@ def variance() -> Iterator[Step]:
     in_counts = variance_at.folded.subs(r**-t, 1 / decayed).subs(p, i / N)
     by_delta_method = inversion.delta_variance({p: distance.folded.diff(p)}, N)
     confirm(in_counts, by_delta_method.subs(p, i / N))
-    yield Step("Put that in, with p = i/N", Eq(Var(estimate), sp.factor(in_counts)))
+    yield Step("Put that in, with p = i/N", Eq(Var(estimate), collected(in_counts, N)))
