@@ -73,7 +73,7 @@ def _band(panels: Panels, point: Point) -> str:
     end = float(point.get("t_max", max(150, 1.08 * max(finite))))
     at = {name: float(value) for name, value in size.items()}
     # Only a short sequence's band has steps that show, and each point of a band is a search.
-    distances = np.linspace(0, end, 301 if point["N"] <= 200 else 76)
+    distances = np.linspace(0, end, 301 if point["N"] <= 200 else 61)
     mean = numeric.pam.count_mean(**at, t=distances)
     below, above = numeric.pam.band(**at, t=distances, level=float(point["level"])).T
     interval = _interval_in_words(lower.text, upper.text)

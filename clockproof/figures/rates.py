@@ -22,7 +22,7 @@ from clockproof.values import Value, exact
 _LABEL = "Mean rate $\\mu$\n(substitutions per unit time)"
 _JOINT_LABEL = "$\\mu_{}$ (substitutions\nper unit time)"
 _PATHS, _BINS = 50_000, 50
-_GRID = 40  # points along each side of a panel of the joint law
+_GRID = 36  # points along each side of a panel of the joint law
 _DURATIONS = 10  # distinct times that the simulated branches span
 _SEED = Parameter(sp.Symbol("seed", integer=True), "seed of the simulation", sp.Interval(0, sp.oo))
 _BRANCHES = Parameter(sp.Symbol("branches", integer=True), "branches", sp.Interval(10, 2000))
@@ -136,7 +136,7 @@ def _mark_diagonal(ax: Axes, mass: Value, low: float, high: float) -> None:
 def _around(truth: float, deviation: float, least: float, most: float) -> NDArray[np.float64]:
     """A grid for a posterior whose logarithm has about this deviation, and leans to the left."""
     low, high = truth * np.exp(min(deviation, 0.55) * np.array([-6, 3.8]))
-    return np.geomspace(max(low, least), min(high, most), 33)
+    return np.geomspace(max(low, least), min(high, most), 29)
 
 
 def _posterior(panels: Panels, point: Point) -> str:
