@@ -117,7 +117,9 @@ def _table(table: Table) -> str:
     header = " & ".join(rf"\textcolor{{black!65}}{{\textsf{{{name}}}}}" for name in table.header)
     rows = (" & ".join(map(_cell, row)) + r" \tabularnewline" for row in table.rows)
     start = rf"{{\small\begin{{longtable}}{{@{{}}{columns}}}"
-    return "\n".join([start, header + r" \\ \hline\endhead", *rows, r"\end{longtable}}"])
+    # A repeated header would stand alone on a new page when a table ends with its page.
+    head = header + r" \\ \hline\endfirsthead\endhead"
+    return "\n".join([start, head, *rows, r"\end{longtable}}"])
 
 
 def _cell(cell: Span) -> str:
