@@ -57,7 +57,16 @@ READINGS = {
         "ln(w)/ln(r), where w = 1 - 2*p, r = 0.98"
     ),
     r"V &= N w \\ w &= 1 - p": "N*w, where w = 1 - p",
+    r"{\displaystyle {\hat {d}}=-{3 \over 4}{\rm ln}({1-p})={\hat {\nu }}}": "-(3/4)*ln(1 - p)",
+    r"\begin{pmatrix} N \\ i \end{pmatrix} \textcolor{red}{\upalpha}": "binomial(N, i)*alpha",
     # Programs
+    "double f(int N, int i) { double d; d = (double) i/N + i/(double)N; return d; }": (
+        "d, where d = i/N + i/N"
+    ),
+    "*d = static_cast<double>(3)/4*std::log(p);": "(3/4)*ln(p)",
+    "def f(p):\n    '''Twice p.'''\n    return 2*p": "2*p",
+    "f := proc(p) log[0.98](1 - p) end proc;": "ln(1 - p)/ln(0.98)",
+    "With[{w = 1 - p}, Log[w]]": "ln(w), where w = 1 - p",
     "-x^2 + 2^3^2 + 2**-t*k": "-x^2 + 2^(3^2) + 2^(-t)*k",
     "1/2*N/k/t": "(1/2)*(N/(k*t))",
     "1e-3 + 2e - 3 + .5E+2": "1e-3 + 2*exp(1) - 3 + .5E+2",
@@ -126,6 +135,13 @@ def test_reading(text, echo):
         ("2e-2t", "2e-2*t", "2*e^(-2t)"),
         ("N(1-p)  (7)", "a factor", "number"),
         ("double d = -3/4*log(p);", "3/4", "whole part"),
+        ("double f(double k, int N, int i) { return k*(i/N); }", "i/N", "whole part"),
+        ("int a = 3, b = 4; return (double)(a/b);", "a/b", "whole part"),
+        ("int d = 0.75*p;", "the value", "whole part"),
+        ("0·75 p", "0.75", "0*75"),
+        ("(1 - p)^1/2", "(1 - p)^(1/2)", "(1 - p)^1/2"),
+        ("αβ 2", "beta^2", "beta*2"),
+        ("1 − e − λT", "e^(-λT", "e - λT"),
         ("i // N", "rounded down", "comment"),
         ("np.log(r)^2", "power", "exclusive or"),
         ("log(2, x)", "ln(2)/ln(x)", "ln(x)/ln(2)"),
@@ -172,6 +188,13 @@ def test_ambiguity_is_refused_with_both_readings(text, one, other):
         ("p & Q", "cannot read &"),
         ("1/2 - 1/2*q^t = p", "unknown name q"),
         ("-d = ln(p)", "unknown name d"),
+        (r"\ln d = p", "more than a name"),
+        ("d <= p", "give an equation"),
+        ("αβ2", "write αβ^2"),
+        ("i\n-----\nN", "several lines"),
+        ("def f(p, k=4): return p/k", "has a default"),
+        ("def f(p):\n  if p > 1: return 0\n  return p", "branches"),
+        (r"-B p, \quad B = \sum_i p", r"cannot read \sum"),
         ("n!!", "unexpected !"),
         (r"p, \quad 0 \le p", "a condition"),
         ('open("x").read()', "unknown name open"),
@@ -207,6 +230,36 @@ def test_a_run_of_letters_with_two_readings_is_refused():
 def test_each_side_of_a_chain_is_read():
     sides = read_sides(r"V &= 2w \\ &= \sigma^2 \\ &= k + k", NAMES, {"w": "k"})
     assert [side.text() for side in sides] == ["2*w, where w = k", "k + k"]
+
+
+@pytest.mark.parametrize(
+    ("text", "echo"),
+    [
+        (r"f(x) = n, \quad 0<x\le T", "n, for 0 < x, x <= T"),
+        (r"n \quad n \geq 1", "n, for 1 <= n"),
+        (r"n \text{ for } n \ne 0", "n, for n != 0"),
+        (r"p \qquad (p < 3/4).", "p, for p < 3/4"),
+        (r"t, \quad t \in [0, \infty)", "t, for 0 <= t"),
+        (r"i, \quad i = 0, 1, \ldots, N", "i, for 0 <= i, i <= N"),
+        ("αβ, α, β > 0", "alpha*beta, for 0 < alpha, 0 < beta"),
+        ("2w where w = 1 - p and w > 0", "2*w, for 0 < w, where w = 1 - p"),
+        (r"n \quad \text{for all } n.", "n"),
+        ("k p, where k = 4", "k*p, for k = 4"),
+        (r"p \text{ if } a \neq b", "p"),
+    ],
+)
+def test_conditions_are_read(text, echo):
+    (reading,) = read_sides(text, NAMES, conditional=True)
+    assert reading.text() == echo
+    assert read_sides(echo, NAMES, conditional=True)[0].conditions == reading.conditions
+
+
+@pytest.mark.parametrize(
+    "text", ["p for large n", "p if n > 0, 1 otherwise", "p, n = 0, 2, ...", "p, q > 0", "p, n ∈ Z"]
+)
+def test_no_condition_is_dropped_unread(text):
+    with pytest.raises(InputError):
+        read_sides(text, NAMES, conditional=True)
 
 
 @pytest.mark.parametrize(

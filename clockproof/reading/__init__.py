@@ -4,22 +4,24 @@
 `parsing` make trees of them, and `definitions` ties the names together.
 """
 
-import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import dataclass, replace
+from fractions import Fraction
 from numbers import Number
+from typing import cast
 
 from clockproof.derivations.errors import InputError, excerpt
 from clockproof.derivations.notation.boxes import Name
 from clockproof.derivations.notation.plain import Plain
 from clockproof.derivations.notation.typeset import Latex
 from clockproof.reading.cleaning import clean
+from clockproof.reading.conditions import Condition, conditions_of
 from clockproof.reading.definitions import Definition, link, names_in, reached, settle
 from clockproof.reading.names import WORD, Vocabulary
-from clockproof.reading.source import Notation
+from clockproof.reading.source import Notation, Source
 from clockproof.reading.statements import Statement, formula_of, formulas_of, statements
-from clockproof.reading.tree import Tree
+from clockproof.reading.tree import Constant, Operation, Tree, Variable
 from clockproof.reading.writing import laid_out, write
 
 __all__ = ["Reading", "read", "read_sides", "write"]
@@ -31,27 +33,45 @@ MOST_SIDES = 20
 
 @dataclass(frozen=True)
 class Reading:
-    """`definitions` holds those that the tree needs, each using only the ones before it."""
+    """`definitions` holds those that are needed, each using only the ones before it."""
 
     tree: Tree
     definitions: dict[str, Tree]
     notation: Notation
+    conditions: tuple[Condition, ...] = ()
+
+    @property
+    def fixed(self) -> dict[str, Fraction]:
+        """The values that conditions such as "for k = 2" give to declared names."""
+        return {
+            x.left.name: x.right.value
+            for x in self.conditions
+            if x.relation == "=" and isinstance(x.left, Variable) and isinstance(x.right, Constant)
+            if x.left.name not in self.definitions
+        }
 
     def text(self) -> str:
         """How the formula was read, with every product and bracket written out."""
-        return self._written(Plain(), ", where ", ", ")
+        return self._written(Plain(), ", ", "%s ", {"≤": "<=", "≠": "!="})
 
     def latex(self) -> str:
         trees = (self.tree, *self.definitions.values())
         style = Latex.among(name for tree in trees for name in names_in(tree))
-        return self._written(style, r", \quad \text{where } ", r", \quad ")
+        return self._written(style, r", \quad ", r"\text{%s } ", {"≤": r"\le", "≠": r"\ne"})
 
-    def _written(self, style: Plain | Latex, where: str, comma: str) -> str:
-        clauses = [
-            f"{style.write(Name(name))} = {style.write(laid_out(tree))}"
-            for name, tree in self.definitions.items()
-        ]
-        return style.write(laid_out(self.tree)) + (where + comma.join(clauses) if clauses else "")
+    def _written(self, style: Plain | Latex, comma: str, word: str, signs: dict[str, str]) -> str:
+        def shown(tree: Tree) -> str:
+            return style.write(laid_out(tree))
+
+        clauses = {
+            "for": [
+                f"{shown(x.left)} {signs.get(x.relation, x.relation)} {shown(x.right)}"
+                for x in self.conditions
+            ],
+            "where": [f"{style.write(Name(x))} = {shown(y)}" for x, y in self.definitions.items()],
+        }
+        tail = (word % name + comma.join(parts) for name, parts in clauses.items() if parts)
+        return comma.join([shown(self.tree), *tail])
 
 
 def read(text: str, names: Iterable[str], let: Mapping[str, str] | None = None) -> Reading:
@@ -64,9 +84,15 @@ def read(text: str, names: Iterable[str], let: Mapping[str, str] | None = None) 
 
 
 def read_sides(
-    text: str, names: Iterable[str], let: Mapping[str, str] | None = None
+    text: str,
+    names: Iterable[str],
+    let: Mapping[str, str] | None = None,
+    conditional: bool = False,
 ) -> list[Reading]:
-    """As `read`, for a chain such as V = a = b: one reading for each side that is a formula."""
+    """As `read`, for a chain such as V = a = b: one reading for each side that is a formula.
+
+    Conditions after the formula are refused unless it may be `conditional`.
+    """
     meanings = _meanings({} if let is None else let)
     if len(text) + sum(len(a) + len(b) for a, b in meanings.items()) > MOST_CHARACTERS:
         raise InputError(f"the formula is longer than the limit of {MOST_CHARACTERS:,} characters")
@@ -76,19 +102,37 @@ def read_sides(
         raise InputError(f"the formula has more than the limit of {MOST_DEFINITIONS} definitions")
     if any(len(statement.sides) > MOST_SIDES for statement in found):
         raise InputError(f"an equation has more than the limit of {MOST_SIDES} sides")
+    declared = list(names)
+    if conditional and not source.is_program:
+        _take_settings_as_conditions(found, set(declared) - set(meanings))
     clauses = [statement for statement in found if statement.role == "clause"]
-    body = [statement for statement in found if statement.role != "clause"]
+    provisos = [statement.sides[0] for statement in found if statement.role == "condition"]
+    body = [statement for statement in found if statement.role in ("plain", "result")]
+    if provisos and not conditional:
+        raise provisos[0].fault(0, "a condition", "leave it out")
     if not body:
         raise InputError("the formula is empty")
-    declared = list(names)
     try:
-        return _assemble(body, clauses, meanings, declared)
+        return _assemble(body, clauses, provisos, meanings, declared)
     except InputError:
         # A paper may define its names after the formula, without the word "where".
         if len(body) > 1 and not source.is_program:
-            with suppress(InputError):
-                return _assemble(body[:1], body[1:] + clauses, meanings, declared)
+            surely = body[0].name is None and all(x.name for x in body[1:])
+            with nullcontext() if surely else suppress(InputError):
+                return _assemble(body[:1], body[1:] + clauses, provisos, meanings, declared)
         raise
+
+
+def _take_settings_as_conditions(found: list[Statement], declared: Collection[str]) -> None:
+    """After the formula, "where k = 4" says the same as "for k = 4"."""
+    for statement in found[1:]:
+        follows = statement.role == "clause" or statement is found[-1]
+        if follows and statement.name in declared and len(statement.sides) == 2:
+            name, value = statement.sides
+            if value.text.isdecimal():
+                places = [*name.places, *value.places]
+                whole = replace(name, text=f"{name.text}={value.text}", places=places)
+                statement.role, statement.sides = "condition", [whole]
 
 
 def _meanings(let: object) -> dict[str, str]:
@@ -101,7 +145,11 @@ def _meanings(let: object) -> dict[str, str]:
 
 
 def _assemble(
-    body: list[Statement], clauses: list[Statement], let: dict[str, str], declared: Collection[str]
+    body: list[Statement],
+    clauses: list[Statement],
+    provisos: list[Source],
+    let: dict[str, str],
+    declared: Collection[str],
 ) -> list[Reading]:
     """The last statement of the body is the formula. Each sees the assignments before it."""
     vocabulary = Vocabulary(declared)
@@ -119,12 +167,25 @@ def _assemble(
     scope = link(made[: len(let) + len(clauses)], declared)
     for assignment in made[len(let) + len(clauses) :]:
         scope[assignment.name] = assignment.look_in(scope)
-    mains = [Definition("", tree).look_in(scope) for tree in formulas_of(body[-1], vocabulary)]
+    conditions = [x for proviso in provisos for x in conditions_of(proviso, vocabulary)]
+    # The conditions ride with the formula, so that a name means the same in both.
+    bounds = [side for x in conditions for side in (x.left, x.right)]
+    trees = [Operation("add", (tree, *bounds)) for tree in formulas_of(body[-1], vocabulary)]
+    mains = [Definition("", tree).look_in(scope) for tree in trees]
     needed = set().union(*map(reached, mains))
     for definition, statement in written.items():
         if definition not in needed and statement.role == "plain" and body[-1].role != "result":
             raise _several(statement, body[-1])
-    return [Reading(*settle(main, made, declared), body[-1].sides[0].notation) for main in mains]
+    notation = body[-1].sides[0].notation
+    return [_reading(*settle(main, made, declared), notation, conditions) for main in mains]
+
+
+def _reading(
+    bundle: Tree, definitions: dict[str, Tree], notation: Notation, conditions: list[Condition]
+) -> Reading:
+    tree, *bounds = cast(Operation, bundle).operands
+    links = zip(bounds[::2], (x.relation for x in conditions), bounds[1::2], strict=True)
+    return Reading(tree, definitions, notation, tuple(Condition(*link) for link in links))
 
 
 def _let_name(name: str) -> str:
@@ -145,8 +206,6 @@ def _defined(statement: Statement, main: Statement) -> str:
 
 
 def _several(one: Statement, other: Statement) -> InputError:
-    if condition := re.search(r"[<>≤≥]|\\(le|ge|leq|geq|in)\b", other.sides[0].text):
-        return other.sides[0].fault(condition.start(), "a condition", "leave it out")
     first, second = (excerpt(x.sides[-1].written(0, len(x.sides[-1].text))) for x in (one, other))
     return other.sides[0].ambiguity(0, first, second, "give one formula at a time")
 

@@ -8,7 +8,7 @@ from typing import Literal
 from clockproof.reading import writing
 from clockproof.reading.functions import divide, multiply, power
 from clockproof.reading.source import Source
-from clockproof.reading.tree import Constant, Operation, Tree
+from clockproof.reading.tree import Constant, Operation, Tree, Variable
 
 
 @dataclass(frozen=True)
@@ -50,6 +50,7 @@ def _operator(tree: Tree) -> str:
 class Doubts:
     def __init__(self, source: Source) -> None:
         self.source = source
+        self.casts: dict[int, Tree] = {}  # what C has turned into a double, by identity
 
     def refuse(self, at: int, one: Tree, other: Tree, advice: str = "add brackets") -> Exception:
         return self.source.ambiguity(at, writing.text(one), writing.text(other), advice)
@@ -67,7 +68,8 @@ class Doubts:
         if first in "0123456789." and left.form == "number":
             one = f"one number, {self.source.text[left.start : right.end].replace(' ', '')}"
             raise self.source.ambiguity(right.start, one, writing.text(both), "join them or add *")
-        if first in "0123456789." and touching and not self.source.is_latex:
+        spaced = self.source.notation == "unicode" and _is_whole(right.tree)
+        if first in "0123456789." and (touching or spaced) and not self.source.is_latex:
             raise self.refuse(right.start, power(left.tree, right.tree), both, "add ^ or *")
         numbered = re.fullmatch(r"\([1-9]\d*(\.\d+)?\)", self.source.text[right.start : right.end])
         if numbered and not touching and right.end == len(self.source.text):
@@ -99,10 +101,27 @@ class Doubts:
             if not (_operator(last) == "sqrt" and end.reach.form == "number"):
                 inside = end.around(divide(end.reach.tree, right.tree))
                 raise self.refuse(right.start, inside, divide(last, right.tree))
-        if self.source.notation == "c" and all(map(_is_c_integer, [*done, right.tree])):
+        if end and end.kind == "exponent" and self._is_root(end.reach):
+            inside = end.around(divide(end.reach.tree, right.tree))
+            raise self.refuse(right.start, inside, divide(left.tree, right.tree))
+        if self.source.notation == "c" and all(map(self._is_c_integer, [*done, right.tree])):
             exact = writing.text(divide(multiply(*done), right.tree))
-            advice = "write a decimal point, as in 1.0/2"
+            advice = "write a decimal point or a cast, as in 1.0/2 or (double) i/N"
             raise self.source.ambiguity(right.start, exact, "its whole part, as C has it", advice)
+
+    def _is_root(self, exponent: Part) -> bool:
+        """x^1/2 in prose. A text with * in it may be a program, where it is x/2."""
+        prose = self.source.notation in ("text", "unicode") and "*" not in self.source.original
+        return prose and self.source.text[exponent.start : exponent.end] in ("1", "-1")
+
+    def _is_c_integer(self, tree: Tree) -> bool:
+        if id(tree) in self.casts:
+            return False
+        if isinstance(tree, Operation) and tree.operator in ("add", "negate", "multiply"):
+            return all(map(self._is_c_integer, tree.operands))
+        return (
+            tree.name in self.source.whole_names if isinstance(tree, Variable) else _is_whole(tree)
+        )
 
     def unseen(self, part: Part, start: int, end: int, loose: tuple[str, ...] = ("add",)) -> None:
         """2{a + b}, which is typeset as 2a + b. The operation spans `start` to `end`."""
@@ -112,12 +131,6 @@ class Doubts:
             inside = text[part.start + 1 : part.end - 1]
             one, other = f"{before}({inside}){after}", f"{before} {inside}{after}"
             raise self.source.ambiguity(part.start, one, other, "LaTeX's braces are not typeset")
-
-
-def _is_c_integer(tree: Tree) -> bool:
-    if isinstance(tree, Operation) and tree.operator in ("add", "negate", "multiply"):
-        return all(map(_is_c_integer, tree.operands))
-    return _is_whole(tree)
 
 
 def _is_common_fraction(part: Part) -> bool:

@@ -9,11 +9,9 @@ import unicodedata
 from dataclasses import replace
 
 from clockproof.derivations.notation.letters import ACCENTS, GREEK
+from clockproof.reading.programs import MODULES, without_code
 from clockproof.reading.source import Notation, Source
 
-RETURN = "⏎"
-
-_MODULES = r"np|numpy|jnp|torch|math|mp|mpmath|sp|sympy|scipy|special"
 _TYPES = r"double|float|int|long|auto"
 _SIGNS: tuple[tuple[Notation, str], ...] = (
     (
@@ -22,7 +20,7 @@ _SIGNS: tuple[tuple[Notation, str], ...] = (
     ),
     ("latex", r"\\|\A\s*\$|\$[^$]*\$|[\^_]\{|& ?=|= ?&"),
     ("numpy", r"\b(np|numpy|jnp)\.[a-z]"),
-    ("math", rf"\b({_MODULES})\.[A-Za-z]|\bdef \w+\(|\blambda [\w, ]{{1,99}}:(?!=)"),
+    ("math", rf"\b({MODULES})\.[A-Za-z]|\bdef \w+\(|\blambda [\w, ]{{1,99}}:(?!=)"),
     ("r", r"<-|\bfunction ?\(|\bl?choose\("),
     ("c", rf"\b({_TYPES}) +[A-Za-z]|\((double|float)\)|\bstd::|\bM_(PI|E)\b|\bMath\.[A-Za-z]"),
     ("maple", r"(?s)\A(?=.*:=).*;\s*\Z"),
@@ -31,22 +29,28 @@ _SIGNS: tuple[tuple[Notation, str], ...] = (
     ("python", r"\A(?![^^]*\^)[\s\S]*\*\*"),
 )
 _CHARACTERS = {
-    **dict.fromkeys("−–‐‑‒", "-"),
+    **dict.fromkeys("−–—‐‑‒", "-"),
     **dict.fromkeys("·⋅×∗∙•", "*"),
     **dict.fromkeys("÷∕⁄", "/"),
     **dict.fromkeys("≈≃≡≔≅≜←", "="),
     **dict.fromkeys("\u200b\u200c\u200d\u2060\u2061\u2062\ufeff\u00ad", " "),
     **dict.fromkeys("ℯⅇ", "\\e "),
-    **{"∣": "|", "′": "'", "’": "'", "ˆ": "^", "∆": "Δ"},
+    **{"∣": "|", "′": "'", "’": "'", "ˆ": "^", "∆": "Δ", "ß": "β", "⩽": "≤", "⩾": "≥"},
+    "≠": "≠",  # which would otherwise decompose into = and a stroke
 }
 _LAYOUT = """
     left right middle big Big bigg Bigg bigl Bigl biggl Biggl bigr Bigr biggr Biggr displaystyle
     textstyle scriptstyle nonumber notag quad qquad thinspace medspace enspace boxed ensuremath
-    allowbreak rm it bf , ; : ! > [ ] ( )
+    allowbreak mathopen mathclose mleft mright hfill rm it bf , ; : ! > [ ] ( )
 """
 _COMMANDS = {
     **GREEK,
     **{f"var{name}": GREEK[name] for name in ("epsilon", "theta", "kappa", "phi", "rho")},
+    **{f"up{name}": letter for name, letter in GREEK.items()},
+    **dict.fromkeys(("le", "leq", "leqslant"), "≤"),
+    **dict.fromkeys(("ge", "geq", "geqslant"), "≥"),
+    **dict.fromkeys(("dots", "ldots", "cdots"), "…"),
+    **{"lt": "<", "gt": ">", "ne": "≠", "neq": "≠", "in": "∈", "forall": "∀", "infty": "∞"},
     **dict.fromkeys(("cdot", "times", "ast"), "*"),
     **dict.fromkeys(("approx", "simeq", "equiv", "coloneqq", "triangleq", "doteq"), "="),
     **dict.fromkeys(("vert", "lvert", "rvert", "mid"), "|"),
@@ -59,24 +63,37 @@ _LOWERED = "₀-₎ₐₑₒₓₕ-ₜᵢᵣᵤᵥⱼ"
 _FONTS = r"mathrm|mathit|mathbf|mathsf|mathbb|mathcal|boldsymbol|bm|operatorname\*?|mathop|"
 _FONTS += r"text|textrm|textit|textnormal|mbox"
 _SCRIPT = r"(?:\{[^{}]*\}|[^\W_])"
-_ENVIRONMENTS = r"equation|align|aligned|eqnarray|gather|gathered|multline|split|displaymath"
+_ENVIRONMENTS = r"equation|subequations|align|aligned|flalign|eqnarray|gather|gathered|multline|"
+_ENVIRONMENTS += r"split|displaymath|math|dmath|alignat"
+_BINOMIAL = r"\\begin\{pmatrix\}([^\\&\r]*)\r([^\\&\r]*)\\end\{pmatrix\}"
+# A wide space sets a condition off, as a comma does.
+_BEFORE_CONDITION = (
+    r"\\q?quad(?= ?\w(?:(?!\\(?:q?quad|text|mbox))[^\r=,]){0,80}?"
+    r"(?:[<>≤≥]|\\(?:[lg]eq?|neq?|in)(?![a-z])))"
+)
 
 
 def clean(text: str) -> Source:
     source = Source.of(text).sub(r"\r\n?", "\n").sub(r"```\w*|`|\A\s*(>>>|>) ", " ")
+    source = source.sub(r"(?<=<- )\\(?=\()", "function")
     source = source.sub(r"(?<!\\)\\\n", " ").sub(r"(?<!\\)#.*", "")
     comment = r"(?s)/\*.*?(\*/|\Z)|\(\*.*?(\*\)|\Z)"
     source = source.sub(comment, lambda match: " " if match[1] or match[2] else match[0])
     source = source.sub(r"(?m)(?:^|(?<=[;{]))[ \t]{0,99}//.*", "")
     found = [notation for notation, sign in _SIGNS if re.search(sign, source.text)]
     source = _plain_characters(replace(source, notation=found[0] if found else "text"))
-    source = _without_markup(source) if source.is_latex else _without_code(source)
+    source = _without_markup(source) if source.is_latex else without_code(source)
+    if "\n" in text and (bar := re.search("-{3}", source.text)):
+        raise source.fault(bar.start(), "a fraction drawn on several lines", "write (a)/(b)")
     return source.sub(r":=|==|<<?-(?!-)" if source.notation == "r" else r":=|==", "=")
 
 
 def _plain_characters(source: Source) -> Source:
     if source.text.isascii():
         return source
+    if dot := re.search(r"(?<![\w.^])([0-9]+)·([0-9]+)(?![\w.^⁻])", source.text):
+        decimal, product = (sign.join(dot.groups()) for sign in ".*")
+        raise source.ambiguity(dot.start(), decimal, product, "write which")
 
     def plain(text: str) -> str:
         return unicodedata.normalize("NFKC", text).replace("−", "-")
@@ -101,10 +118,14 @@ def _without_markup(source: Source) -> Source:
     # A % straight after a digit may be a percentage: it stays, to be refused.
     source = source.sub(r"(?<![\\\d])%.*|(?<=\d)%(?=\n)", "").sub(r"\s+", " ")
     source = source.sub(r"\\\\\*?( ?\[[-\d. ]+[a-z]{2}\])?", "\r")
+    source = source.sub(r"\\begin\{alignat\*?\}\{\d\}", " ")
     source = source.sub(rf"\\(begin|end) ?\{{({_ENVIRONMENTS})\*?\}}(\[[tbc]\])?", " ")
-    source = source.sub(r"\\(label|tag|hspace)\*? ?\{([^{}]|\{[^{}]*\})*\}", " ")
-    source = source.sub(r"\\(qquad|quad|eqno) ?\(\d[\d.]*[a-z]?\)(?=[ $]*(\\\])?[ $]*$)", " ")
+    source = source.sub(_BINOMIAL, r"\\binom{\1}{\2}").sub(_BEFORE_CONDITION, ",")
+    source = source.sub(r"\\(stackrel|overset)\{([^{}]|\{[^{}]*\})*\}\{=\}", "=")
+    source = source.sub(r"\\(label|tag|hspace|color|textcolor)\*? ?\{([^{}]|\{[^{}]*\})*\}", " ")
+    source = source.sub(r"\\(qquad|quad|eqno|hfill) ?\(\d[\d.]*[a-z]?\)(?=[ $]*(\\\])?[ $]*$)", " ")
     source = source.sub(r"\\(left|right|[bB]igg?[lr]?) ?\.|[$&~]", " ")
+    source = source.sub(r"\\math(open|close)\{\}", " ")
     source = source.sub(r"\\(?:mathrm|text|textrm) ?(?:\{ ?e ?\}| e\b)|\{\\rm e\}", r"\\e ")
     source = source.sub(r"\\([A-Za-z]+|[\s\S])", lambda match: _COMMANDS.get(match[1], match[0]))
     source = source.sub(" {2,}", " ").sub(r" ?([_^]) ?", r"\1")
@@ -112,6 +133,7 @@ def _without_markup(source: Source) -> Source:
     source = source.sub(rf"\\(?:{_FONTS}) ?\{{([^{{}}]*)\}}(?=[_^'])", r" \1")
     source = source.sub(rf"\\(?:{_FONTS}) ?\{{([^{{}}]*)\}}", r" \1 ")
     source = source.sub(rf"\\(?:{_FONTS})(?![a-z])", " ")
+    source = source.sub(r"(?<![_^])\{ *(\\?(?:ln|log|exp)|[-+]) *\}", r" \1 ")
     source = source.sub(
         r"\\(?:wide)?(hat|bar|tilde|overline) ?(?:\{ *(\w)([^{}]*(?:\{[^{}]*\})?)\}|(\w))",
         _accented,
@@ -129,46 +151,3 @@ def _accented(match: re.Match[str]) -> str:
     if not re.fullmatch(r"\w*(_\{[^{}]*\})? *", rest):
         return match[0]
     return apart + (letter or alone) + ACCENTS.get(kind, ACCENTS["bar"]) + rest.strip()
-
-
-def _without_code(source: Source) -> Source:
-    if source.notation == "mathematica":
-        source = source.sub(r"\\\[(\w+)\]", lambda match: GREEK.get(match[1].lower(), match[0]))
-        source = source.sub(r"Subscript\[(\w+), ?(\w+)\]", r"\1_{\2}").sub(r"(?<=[\d.])\*\^", "e")
-    if source.notation == "c":
-        source = source.sub(r"//.*", "").sub(r"\bM_(PI|E)\b", r"\\\1")
-    if source.notation in ("c", "r"):
-        source = source.sub(r"(?<![\w.])([\d.]++(?:[eE][-+]?\d+)?)[fFL]\b", r"\1")
-    source = _function_body(source.sub(r"(?m)^(import \w|from [\w.]+ import ).*|(?<=;) *%.*", ""))
-    source = source.sub(r"\breturn\b", RETURN)
-    source = source.sub(
-        rf"\((double|float)\)|\b((const|static|final|var|let|{_TYPES}) +){{1,4}}(?=\w+ *=)", " "
-    )
-    source = source.sub(rf"\b(?:(?:{_MODULES}|Math)\.){{1,3}}(?=[A-Za-z])|\b(std|base)::", r"\\")
-    source = source.sub(r"(?<=,) *base *=", " ").sub(r"(?<!\d)\.(?=[*/^])", "")
-    source = source.sub(r"(?<=[A-Za-z])\.(?=[A-Za-z])", "_")
-    if source.notation == "mathematica":
-        return source
-    # An index is part of a name, as in pi[1]; it is never a factor.
-    name = r"(?<=[^\W\d])(?<!\bln)(?<!\bexp)(?<!\bsqrt)"
-    index = r"""\[["']?(\w+)["']?\](?:(?<!log\[\w\])|(?=\())"""
-    return source.sub(name + index, r"_{\1}")
-
-
-def _function_body(source: Source) -> Source:
-    """The body, if the text is the definition of one function whose arguments have no defaults."""
-    arguments = r"\([^()=]*\)"
-    headers = (
-        rf"def \w+{arguments}(?: ?-> ?[\w.]+)?:(?:\s*\"\"\"[^\"]*\"\"\")?",
-        r"(?:\w+ ?= ?)?lambda [\w, ]*:(?!=)",
-        rf"(?:[\w.]+ ?(?:<-|=) ?)?function ?{arguments}",
-        rf"(?:[a-z]+ ){{0,3}}(?:double|float) \w+ ?{arguments}",
-        rf"(?:\w+ ?:= ?)?(?:{arguments}|\w+) ?->",
-    )
-    header = re.match(rf"\s*+(?:{'|'.join(headers)})\s*(\{{)?", source.text)
-    if header is None:
-        return source
-    end = len(source.text.rstrip())
-    if header[1] and not source.text[:end].endswith("}"):
-        raise source.fault(header.end() - 1, "a bracket is never closed")
-    return source.part(header.end(), end - bool(header[1]))

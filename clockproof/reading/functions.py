@@ -36,9 +36,9 @@ def _whole(number: int) -> Constant:
 
 
 _MEANINGS: dict[str, tuple[int, Callable[..., Tree]]] = {
-    "ln log logf": (1, partial(apply, "log")),
-    "exp expf": (1, partial(apply, "exp")),
-    "sqrt sqrtf": (1, partial(apply, "sqrt")),
+    "ln log logf logl loge": (1, partial(apply, "log")),
+    "exp expf expl": (1, partial(apply, "exp")),
+    "sqrt sqrtf sqrtl": (1, partial(apply, "sqrt")),
     "log1p ln1p log1pf": (1, partial(apply, "log1p")),
     "expm1 expm1f": (1, partial(apply, "expm1")),
     "abs fabs": (1, partial(apply, "abs")),
@@ -51,12 +51,13 @@ _MEANINGS: dict[str, tuple[int, Callable[..., Tree]]] = {
     "binomial binom choose comb nchoosek": (2, partial(apply, "binomial")),
     "lchoose": (2, lambda n, k: apply("log", apply("binomial", n, k))),
     "lfactorial": (1, lambda n: apply("log", apply("factorial", n))),
-    "pow powf power": (2, power),
+    "pow powf powl power": (2, power),
     "square": (1, lambda x: power(x, _whole(2))),
     "exp2": (1, lambda x: power(_whole(2), x)),
     "log2": (1, lambda x: logarithm(x, _whole(2))),
     "log10": (1, lambda x: logarithm(x, _whole(10))),
-    "rational fraction": (2, divide),
+    "rational fraction divide": (2, divide),
+    "reciprocal": (1, lambda x: divide(_whole(1), x)),
     "float float64 as_numeric": (1, lambda x: x),
 }
 # Each name in lower case, with the number of its arguments and the tree that it makes of them.

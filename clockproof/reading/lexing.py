@@ -37,10 +37,6 @@ _OPERAND_ENDS = ("NUMBER", "NAME", "CONSTANT", "CLOSE", "BANG")
 _ADVICE = {
     "%": "neither a percentage nor a remainder is read; write 1% as 1/100",
     "\\%": "a percentage is not read; write 1% as 1/100",
-    **dict.fromkeys(
-        [*"<>≤≥", r"\le", r"\ge", r"\leq", r"\geq", r"\ne", r"\neq", r"\in"],
-        "leave out inequalities and conditions",
-    ),
     **dict.fromkeys(["±", r"\pm", r"\mp"], "check one sign at a time"),
 }
 
@@ -130,8 +126,9 @@ class Lexer:
         if word.lower() in ("pi", "π"):
             return "CONSTANT", "pi", length
         if word.lower() == "e":
-            if self.source.notation == "unicode" and re.match(r"-\S", self.text[at + 1 : at + 3]):
-                rest = excerpt(self.text[at + 2 :])[:12]
+            minus = {"unicode": r" ?- ?(?=\S)", "text": r"-(?=[^\W\d])"}.get(self.source.notation)
+            if lost := minus and re.match(minus, self.text[at + 1 : at + 5]):
+                rest = excerpt(self.text[at + 1 + lost.end() :])[:12]
                 advice = "superscripts are often lost in copying"
                 raise self.source.ambiguity(at, f"e^(-{rest}...)", f"e - {rest}...", advice)
             return "CONSTANT", "e", length

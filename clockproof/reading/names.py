@@ -109,8 +109,9 @@ class Vocabulary:
         name = excerpt(spelled(word))
         known = ", ".join(list(self.names)[:40]) + ", ..." * (len(self.names) > 40)
         advice = f"the known names are {known or 'none'}; define others as in --let {name}=..."
-        if re.fullmatch(r"\w*[A-Za-z]\d", name) and self.find(name[:-1]):
-            advice = f"if a power was meant, write {name[:-1]}^{name[-1]}; {advice}"
+        stem = word[:-1]
+        if re.search(r"[^\W\d_]\d$", word) and (self.find(stem) or self._ways(stem, source, at)):
+            advice = f"if a power was meant, write {excerpt(stem)}^{word[-1]}; {advice}"
         return source.fault(at, f"unknown name {name}", advice)
 
 

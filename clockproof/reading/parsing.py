@@ -1,5 +1,6 @@
 """From the tokens of one expression to its tree."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
@@ -35,6 +36,9 @@ def _parser() -> lark.Lark:
 
 
 def parse(source: Source, vocabulary: Vocabulary) -> Tree:
+    if sign := re.search("[<>≤≥≠∈]", source.text):
+        advice = "give an equation; a condition may follow it after a comma"
+        raise source.fault(sign.start(), f"cannot read {sign[0]}", advice)
     tokens: Any = list(Lexer(source, vocabulary).tokens())
     try:
         part: Part = _Builder(source).transform(_parser().parse(tokens))
@@ -208,6 +212,8 @@ class _Builder(lark.visitors.Transformer_NonRecursive[Token, Part]):
             head = replace(head, base=base)
         meaning = self._meaning(head, len(arguments))
         part = self._part(meaning(*(x.tree for x in arguments)), head, *arguments, right)
+        if head.name == "float":
+            self.doubts.casts[id(part.tree)] = part.tree
         unseen = left == "{" and self.source.is_latex and arguments[0].form != "bracket"
         if unseen and len(arguments) == 1 and self.source.text.startswith("^", part.end):
             return replace(part, open_end=OpenEnd("function", arguments[0], meaning))

@@ -17,12 +17,16 @@ _CONTEXT = 24  # characters shown on each side of a fault
 
 @dataclass(frozen=True)
 class Source:
-    """`places` holds the position in `original` of each character of `text`, and of its end."""
+    """`places` holds the position in `original` of each character of `text`, and of its end.
+
+    `whole_names` are the variables that a C program declares as integers.
+    """
 
     original: str
     text: str
     places: Sequence[int]
     notation: Notation = "text"
+    whole_names: frozenset[str] = frozenset()
 
     @classmethod
     def of(cls, text: str) -> "Source":

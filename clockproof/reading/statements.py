@@ -3,29 +3,36 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import Literal
 
 from clockproof.derivations.errors import InputError
 from clockproof.reading import writing
-from clockproof.reading.cleaning import RETURN
+from clockproof.reading.conditions import RELATION, as_inequalities
 from clockproof.reading.names import WORD, Vocabulary
 from clockproof.reading.parsing import MOST_NESTED, parse
+from clockproof.reading.programs import RETURN
 from clockproof.reading.source import Source
 from clockproof.reading.tree import Tree
 
 _CLOSING = dict(zip("([{⦃⟨", ")]}⦄⟩", strict=True))
-_MARK = re.compile(rf"[][(){{}}⦃⦄⟨⟩;,\n{RETURN}]|(?<![<>!])=|\b(?:where|with|and)\b")
+_PROVISOS = ("for all", "for any", "for", "if", "when", "∀")
+_MARK = re.compile(
+    rf"[][(){{}}⦃⦄⟨⟩;,\n∀{RETURN}]|(?<![<>!])=|\b(?:where|with|and|{'|'.join(_PROVISOS)})\b"
+)
 # What names a quantity: V, Var(t̂), E[μ | n], σ^2_t, or 1 - q.
 _LABEL = re.compile(
     rf"(?:1 ?- ?)?(?>{WORD.pattern})(?:\^(?:2|\*|\{{[^{{}}]*\}}))? ?(?:[(\[⦃][^-+*/]*[)\]⦄])?"
 )
+# A function of the quantity is not the quantity; but ln L and ln P name a log-likelihood.
+_FUNCTION_OF = re.compile(r"\\?(?:sqrt|exp)\b|√|\\?e ?\^|\\?(?:ln|log)\b(?![ (]*[LPp])")
 
 
 @dataclass
 class Statement:
-    """role: `clause` follows the word "where", and `result` the word "return"."""
+    """role: `clause` follows the word "where", `condition` "for", and `result` "return"."""
 
-    role: Literal["plain", "clause", "result"]
+    role: Literal["plain", "clause", "condition", "result"]
     sides: list[Source] = field(default_factory=list)
 
     @property
@@ -36,12 +43,17 @@ class Statement:
 
 
 def statements(source: Source) -> list[Statement]:
-    source = source.sub(r"\n\s+", "\n")
+    source = _without_outer_braces(source.sub(r"\n\s+", "\n"))
     source = source.sub(r"[.,;]\s+\(\d[\d.]*[a-z]?\)\s*\Z", "")  # an equation's number
+    source = source if source.is_program else as_inequalities(source)
     marks = [*_outer_marks(source), (len(source.text), ";")]
     found, start = [Statement("plain")], 0
     for index, (at, mark) in enumerate(marks):
         if mark == "\n" and _runs_on(source, start, at, marks[index + 1][0]):
+            continue
+        if mark in _PROVISOS and (source.is_program or not source.text[:at].strip()):
+            raise source.fault(at, "branches and loops are not read", "give the formula alone")
+        if mark == "=" and found[-1].role == "condition":
             continue
         if mark == "=" and source.text[max(at - 1, 0) : at] in ("+", "-", "*", "/"):
             raise source.fault(at - 1, "an assignment such as += is not read", "write d = d + ...")
@@ -49,13 +61,34 @@ def statements(source: Source) -> list[Statement]:
         if mark != "=" and side.text.endswith((".", ":")):
             side = side.part(0, len(side.text) - 1)
         if side.text or (mark != "=" and found[-1].sides):
-            found[-1].sides.append(side)
+            found[-1].sides.append(_without_outer_braces(side))
         if mark == RETURN:
             found.append(Statement("result"))
+        elif mark in _PROVISOS:
+            found.append(Statement("condition"))
         elif mark != "=":
-            clause = mark in ("where", "with") or found[-1].role == "clause"
-            found.append(Statement("clause" if clause else "plain"))
-    return [statement for statement in found if statement.sides]
+            found.append(
+                Statement("clause" if mark in ("where", "with") else _next_role(found[-1]))
+            )
+    found = [statement for statement in found if statement.sides]
+    for statement in () if source.is_program else found[1:]:
+        if len(statement.sides) == 1 and RELATION.search(statement.sides[0].text):
+            statement.role = "condition"
+    return found
+
+
+def _next_role(statement: Statement) -> Literal["plain", "clause", "condition"]:
+    return "plain" if statement.role == "result" else statement.role
+
+
+def _without_outer_braces(source: Source) -> Source:
+    """Web pages wrap a whole equation in braces."""
+    source = source.part(0, len(source.text))
+    if not (source.is_latex and source.text.startswith("{")):
+        return source
+    depths = accumulate((c == "{") - (c == "}") for c in source.text)
+    closed = next((at for at, depth in enumerate(depths) if depth == 0), 0)
+    return source.part(1, closed) if 0 < closed == len(source.text) - 1 else source
 
 
 def _outer_marks(source: Source) -> list[tuple[int, str]]:
@@ -99,9 +132,11 @@ def formulas_of(statement: Statement, vocabulary: Vocabulary) -> list[Tree]:
     if sides and not _LABEL.fullmatch(sides[0].text) and _is_label(last, vocabulary):
         with suppress(InputError):  # the name stands on the right
             return [parse(side, vocabulary) for side in sides]
+    if len(sides) > 1 and _is_label(last, vocabulary):
+        *sides, last = sides
     trees = []
     for place, side in enumerate(sides):
-        if place == 0 and not _LABEL.fullmatch(side.text):
+        if place == 0 and (_FUNCTION_OF.match(side.text) or not _LABEL.fullmatch(side.text)):
             try:
                 trees.append(parse(side, vocabulary))
             except InputError as error:
@@ -116,6 +151,8 @@ def _is_arithmetic(side: Source) -> bool:
     """Whether a left-hand side is more than a name in some notation, as -d and 2t are."""
     if re.search(r"partial|∂|\bd(\^\S+)? ?/ ?d|frac ?\{ ?d", side.text):
         return False
+    if _FUNCTION_OF.match(side.text):
+        return True
     outside = re.sub(r"(?<=[\w}])[(\[{⦃].*", "", side.text)
     return bool(re.search(r"^\d|[-+/]|(?<!\^)\*|frac", outside))
 
