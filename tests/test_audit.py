@@ -112,6 +112,9 @@ def test_findings_come_first_and_fit_a_terminal(bundled):
         ("value = 79.6644", "refuted", 1),
         ("value = 80", "matches", 0),
         ("value = 7.97e1", "matches", 0),
+        ('value = "7.966×10¹"', "matches", 0),
+        ('value = "79660 × 10⁻³"', "refuted", 1),
+        (r"value = '$7966 \times 10^{-2}$'", "matches", 0),
         ("value = 79.664467100328818468905222235894", "matches", 0),
         ("value = 79.664467100328818468905222235895", "refuted", 1),
         ('value = "−79.6645"', "refuted", 1),
@@ -176,6 +179,7 @@ def test_an_identity_is_judged_at_every_listed_value(write):
         (CLAIM + 'formula = "1/2N"', ["table-1", "formula", "ambiguous"]),
         (CLAIM + 'value = 1\nlet = { L = "N +" }', ["table-1", "let"]),
         (CLAIM + 'value = 1\nexpect = "wrong"', ["table-1", "expect", "refuted"]),
+        (CLAIM + "value = 1\ntolerance = 5", ["table-1", "tolerance", '"5%"']),
         (CLAIM + "value = 1\ntolerance = -1", ["table-1", "tolerance"]),
         (CLAIM.replace("[[claim]]", "[claim]") + "value = 1", ["double brackets"]),
         (CLAIM.replace("[[claim]]", "[[claims]]") + "value = 1", ["claims", "did you mean claim"]),
@@ -215,6 +219,13 @@ def test_json_holds_the_counterexample(run, write):
     (claim,) = json.loads(run("audit", write(text), "--json").stdout)["claims"]
     assert claim["read_as"] == "0.98"
     assert claim["counterexample"]["inputs"]["k"] != "2"
+
+
+def test_a_finding_shows_the_reading_and_the_abbreviations(write):
+    (rough,) = clockproof.audit(write(CLAIM + 'formula = "200p"\ntolerance = "1%"'))
+    assert "read as 200*p" in rough.evidence
+    (wrong,) = clockproof.audit(write(CLAIM + 'formula = "200p"'))
+    assert "r = 49/50" in wrong.right
 
 
 def test_every_figure_in_the_documents_is_settled(bundled):

@@ -3,6 +3,7 @@
 Each function gives None while the ball is too wide to tell, and the caller raises the precision.
 """
 
+import re
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -12,6 +13,10 @@ from clockproof.claims.claim import Tolerance
 from clockproof.numeric.arithmetic import INFINITY, ZERO, Real, is_infinite, rational, sign
 from clockproof.numeric.inputs import exact_number
 from clockproof.verdict import Outcome
+
+_TIMES_TEN = re.compile(r" ?(?:[×·*]|\\times|\\cdot) ?10\^\{?([-+]?\d+)\}?$")
+_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻"
+_PLAIN = str.maketrans(_RAISED + "−–", "0123456789+---")
 
 
 @dataclass(frozen=True)
@@ -27,7 +32,8 @@ class Printed:
         if text.lower().lstrip("+") in ("inf", "infinity", "∞"):
             return cls(INFINITY)
         scale = fmpq(1, 100 if text.endswith("%") else 1)
-        number = text.removesuffix("%").strip().replace("−", "-")
+        number = re.sub(f"[{_RAISED}]+", r"^\g<0>", text.removesuffix("%").strip("$ "))
+        number = _TIMES_TEN.sub(r"e\1", number.translate(_PLAIN))
         value = rational(exact_number(number, "value")) * scale
         if "/" in number:
             return cls(value)

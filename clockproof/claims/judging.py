@@ -7,12 +7,13 @@ from clockproof.checking import decide
 from clockproof.claims.claim import Claim, blaming
 from clockproof.claims.findings import Finding
 from clockproof.claims.measuring import measure
+from clockproof.deciding.problem import Relation
 from clockproof.derivations.errors import InputError
 from clockproof.derivations.formula import Formula
 from clockproof.numeric import certified, inputs
 from clockproof.values import value_at
 
-_RELATIONS = {"formula": "=", "above": ">", "below": "<"}
+_RELATIONS: dict[str, Relation] = {"formula": "=", "above": ">", "below": "<"}
 _BESIDE_DIGITS = 6
 
 
@@ -56,9 +57,8 @@ def _prove(claim: Claim, entry: Formula) -> Finding:
         evidence.append(f"{example.claimed} against {example.right}{f' at {at}' if at else ''}")
     prefix = "" if claim.assertion == "formula" else f"{claim.assertion} "
     printed = prefix + claim.printed[0]
-    return Finding(
-        claim, check.verdict, printed, check.right_formula, (*evidence, *check.reasons), check=check
-    )
+    right = ", where ".join(filter(None, [check.right_formula, ", ".join(check.abbreviations)]))
+    return Finding(claim, check.verdict, printed, right, (*evidence, *check.reasons), check=check)
 
 
 def _beside(claim: Claim) -> Iterator[str]:

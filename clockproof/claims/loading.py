@@ -81,7 +81,7 @@ def _scalar(value: Any) -> str:
     if isinstance(value, int) and value.bit_length() > 3 * inputs.MOST_DIGITS:
         raise InputError("the number is too long")
     # In double quotes TOML turns the start of \frac, \beta, \times or \right into a control code.
-    if re.search(r"[\b\f]|\r(?!\n)|\t(imes|frac|ext|heta|anh)", str(value)):
+    if re.search(r"[\b\f]|\r(?!\n)|\t(imes|frac|ext|heta|anh|au\b)", str(value)):
         raise InputError(f"it holds a control code; {LATEX_HINT}")
     return str(value).strip()
 
@@ -195,6 +195,11 @@ def _tolerance(table: Mapping[str, Any], assertion: Assertion) -> Tolerance | No
     amount = inputs.exact_number(text.removesuffix("%"), key) / (100 if text.endswith("%") else 1)
     if amount <= 0:
         raise InputError(f"{key} must be above 0, not {excerpt(text)}")
+    if key == "tolerance" and amount >= 1 and not text.endswith("%"):
+        raise InputError(
+            f'tolerance is a share of the right value: for a percentage write "{excerpt(text)}%", '
+            "or else use absolute_tolerance"
+        )
     return Tolerance(amount, relative=key == "tolerance")
 
 

@@ -37,6 +37,8 @@ def measure(claim: Claim) -> Finding:
     gravest: tuple[Outcome, ...] = ("refuted", "undecided", "approximate", "matches")
     verdict = next(outcome for outcome in gravest if outcome in verdicts)
     details, remarks = _each(claim, comparisons, verdict), _worst(claim, measured)
+    if claim.assertion != "value" and (echo := judge.stated.text()) != claim.printed[0]:
+        details.insert(0, f"read as {echo}")
     if not all(certified.method(formula).rigorous for formula in claim.formulas):
         remarks.append("These values rest on a convergence estimate, not on a rigorous bound.")
     printed = _listed(claim.printed)
@@ -177,6 +179,8 @@ def _shown(x: Real, digits: int) -> str:
     """So many certified digits, or one more next to a tie; failing that, the ball itself."""
     if number := rounded(x, digits) or rounded(x, digits + 1):
         return number.text
+    if not x.is_finite():
+        return f"0 {_UNSETTLED} inf"
     middle, radius = (part.str(digits, radius=False) for part in (x.mid(), x.rad()))
     return f"{middle} {_UNSETTLED} {radius}"
 
