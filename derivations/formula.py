@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import product
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import sympy as sp
 
@@ -13,6 +13,27 @@ from clockproof.derivations import notation
 from clockproof.derivations.domain import Domain
 from clockproof.derivations.errors import InputError, excerpt
 from clockproof.derivations.steps import Eq, Step
+
+Fact = TypeVar("Fact")
+
+
+class _Deferred(Generic[Fact]):
+    """A field that may be given as a function, to be called only if the field is read."""
+
+    def __init__(self, default: Fact | None = None) -> None:
+        self._default = default
+
+    def __set_name__(self, _: type, name: str) -> None:
+        self._name = name
+
+    def __set__(self, formula: object, fact: Fact | Callable[[], Fact]) -> None:
+        vars(formula)[self._name] = fact
+
+    def __get__(self, formula: object, _: type) -> Fact:
+        fact = self._default if formula is None else vars(formula)[self._name]
+        if fact is None:
+            raise AttributeError(self._name)  # tells the dataclass that there is no default
+        return fact() if callable(fact) else fact  # type: ignore[no-any-return]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -33,12 +54,12 @@ class Formula:
     """
 
     name: str
-    meaning: str
-    domain: Domain
-    derive: Callable[[], Iterable[Step]]
-    closed: bool = True
+    meaning: _Deferred[str] = _Deferred()
+    domain: Domain  # type: ignore[misc]
+    derive: Callable[[], Iterable[Step]]  # type: ignore[misc]
+    closed: _Deferred[bool] = _Deferred(True)
     labels: tuple[tuple[str, ...], ...] = ()
-    conventions: tuple[str, ...] = ()
+    conventions: _Deferred[tuple[str, ...]] = _Deferred(())
     abbreviate: Callable[[], Mapping[sp.Symbol, sp.Expr]] = dict
     saturate: Callable[[], Sequence[sp.Expr]] | None = None
     removable: tuple[sp.Symbol, ...] = ()
@@ -51,7 +72,7 @@ class Formula:
     @property
     def algorithmic(self) -> bool:
         """Its values come from an algorithm, not from its expression."""
-        return not self.closed or self.algorithm is not None
+        return self.algorithm is not None or not self.closed
 
     @cached_property
     def steps(self) -> tuple[Step, ...]:
@@ -144,7 +165,8 @@ class Formula:
                 yield Step(f"Take the entry [{label}]", Eq(symbol, self.folded[index]))
 
         name = f"{self.name}[{label}]"
-        return replace(self, name=name, derive=derive, labels=(), whole=self, index=index)
+        unread = {key: vars(self)[key] for key in ("meaning", "closed", "conventions")}
+        return replace(self, name=name, derive=derive, labels=(), whole=self, index=index, **unread)
 
     def latex(self, steps: bool = False) -> str:
         """The result, or the whole derivation, as LaTeX."""

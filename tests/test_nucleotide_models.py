@@ -278,6 +278,11 @@ def condition(name, point):
     return np.max([abs(exact_doubles(name, x) / here - 1) for x in nudged], axis=0) / float(step)
 
 
+def test_the_weight_of_transversions_is_written_as_tamura_and_nei_write_it():
+    names = {str(x): str(value) for x, value in derivations.tn93.distance.abbreviations.items()}
+    assert names["b3"] == "-2*pi_A*pi_G*pi_Y/pi_R - 2*pi_C*pi_R*pi_T/pi_Y + 2*pi_R*pi_Y"
+
+
 TN93_NAMES = {"a": "2*pi_A*pi_G/pi_R", "b": "2*pi_C*pi_T/pi_Y"}
 
 

@@ -101,6 +101,40 @@ def test_doubles_may_miss_a_zero_sum_by_rounding(high_precision):
         assert agrees(clockproof.exact(clockproof.model(matrix), t=1), expected)
 
 
+def test_doubles_may_multiply_symbols():
+    a = sp.Symbol("a")
+    Q = sp.Matrix([[-(0.1 * a + 0.2 * a), 0.1 * a, 0.2 * a], [1, -1, 0], [1, 0, -1]])
+    assert clockproof.exact(clockproof.model(Q).generator["1", "1"], a=10).value == "-3"
+
+
+@pytest.mark.parametrize(
+    ("digits", "reversible", "said"),
+    [(20, True, "up to rounding, but not exactly"), (6, False, "nearly"), (1, False, "is not")],
+)
+def test_detailed_balance_lost_to_rounding_is_told_apart(digits, reversible, said):
+    rates = np.add.outer(*[np.sqrt([2, 3, 5])] * 2) * [1 / 7, 2 / 7, 4 / 7]
+    model = clockproof.model(chain(3, lambda a, b: round(float(rates[a, b]), digits)))
+    assert model.reversible is reversible
+    assert said in " ".join(model.transition.conventions)
+
+
+@pytest.mark.parametrize(
+    "rate",
+    ["κπ_G", "κ²·π_G/κ", r"\kappa\pi_{G}", "kappa*pi_G", sp.Symbol("κ") * sp.Symbol(r"\pi_{G}")],
+)
+def test_greek_and_latex_names_need_no_list(rate):
+    model = clockproof.model([["-", rate], [1, "-"]], states="RY")
+    assert clockproof.exact(model.generator["R", "Y"], kappa=2, pi_G=3).value == "6"
+
+
+def test_values_wait_for_no_algebra(monkeypatch, high_precision):
+    monkeypatch.delattr(worker, "run")
+    model = clockproof.model([["-", "quick"], [3, "-"]], scaled=True)
+    value = clockproof.exact(model.transition["1", "2"], t=F(3, 2), quick=1)
+    assert agrees(value, [-mp.expm1(-4) / 4])
+    assert clockproof.exact(model.stationary, quick=1).as_json()["rational"] == ["3/4", "1/4"]
+
+
 def test_values_hold_where_the_closed_form_is_zero_over_zero(high_precision):
     path = clockproof.model([["-", "a", 0], [0, "-", "b"], [0, 0, 0]])
     assert path.transition.closed
@@ -175,7 +209,10 @@ def test_algebra_that_runs_too_long_leaves_the_values(monkeypatch):
         ([[-1, 1], ["a", "-b"]], "row 2 sums to a - b"),
         ([["-a", "b"], ["a", "-b"]], "the columns sum to zero"),
         ([[0.9, 0.1], [0.2, 0.8]], "probabilities"),
-        ([[-0.3333, "1/3"], [1, -1]], "row 1 sums to 3.33333e-05"),
+        ([[-0.3333, "1/3"], [1, -1]], "row 1 sums to 3.33333e-05.*were rounded"),
+        ([[-0.3333, 1], ["1/3", -1]], "the columns sum to zero"),
+        ([["-a-1", "a"], [1, -1]], "row 1 sums to -1, not to 0; write"),
+        ([["-", "lam"], ["lambda", "-"]], "another spelling"),
         ([["-", "-a"], [1, "-"]], "row 1, column 2: the rate -a is negative"),
         ([[1, -1], [1, -1]], "row 1, column 2: the rate -1 is negative"),
         ([["-", "-"], [1, "-"]], "only the diagonal"),

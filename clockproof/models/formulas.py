@@ -1,7 +1,9 @@
 """A user's chain as formulas that every command can work on."""
 
-from collections.abc import Callable, Iterable, Sequence
+import math
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from fractions import Fraction
 from functools import cached_property, partial
 
 import sympy as sp
@@ -15,10 +17,10 @@ from clockproof.derivations.formula import Formula
 from clockproof.derivations.markov import NoClosedForm, Resolution
 from clockproof.derivations.notation import text
 from clockproof.derivations.steps import Step
+from clockproof.models.generators import FEW_DIGITS, ROUNDING
 from clockproof.models.rates import evident_sign
 from clockproof.models.values import Values
 from clockproof.numeric.algorithms import Algorithm
-from clockproof.numeric.arithmetic import Real
 from clockproof.numeric.inputs import Point
 
 SECONDS = 10
@@ -48,38 +50,52 @@ class Model:
 
     @property
     def reversible(self) -> bool | None:
-        """Whether it is so at all positive parameters; None if that took too long to decide."""
-        return self._equilibrium.reversible
+        """Whether it is so at all positive parameters; None if that took too long to decide.
+
+        A matrix of plain numbers may miss detailed balance by the rounding of doubles.
+        """
+        return self._imbalance <= ROUNDING or self._equilibrium.reversible
+
+    @cached_property
+    def _imbalance(self) -> Fraction:
+        return Fraction(1) if self._chain.parameters else self._values.imbalance()
 
     @cached_property
     def generator(self) -> Formula:
-        steps = self._equilibrium.generator_steps
-        meaning = "the rates of change, before any scaling."
-        return self._formula("generator", meaning, steps, True, self._values.generator)
+        return self._formula(
+            "generator",
+            lambda: "the rates of change, before any scaling.",
+            lambda: self._equilibrium.generator_steps(),
+            lambda: True,
+        )
 
     @cached_property
     def stationary(self) -> Formula:
         if len(self._chain.classes) > 1:
             raise InputError(f"{self.name} has no single stationary distribution: {self._apart()}")
-        found, meaning = self._equilibrium, "the stationary distribution."
-        closed = found.stationary is not None
         return self._formula(
-            "stationary", meaning, found.stationary_steps, closed, self._values.stationary
+            "stationary",
+            lambda: "the stationary distribution.",
+            lambda: self._equilibrium.stationary_steps(),
+            lambda: self._equilibrium.stationary is not None,
         )
 
     @cached_property
     def transition(self) -> Formula:
-        resolution, obstacle = self._resolve()
-        found = self._equilibrium
-        steps = Derivation(self._chain, found.stationary, found.reversible, resolution)
-        meaning = "the chance of each state, given the state a time t before."
-        if obstacle:
-            meaning += f" No closed form is derived, as {obstacle}; values are still certified."
-        elif resolution and (gaps := _gaps(resolution)):
-            meaning += f" Where {' or '.join(gaps)} is zero, the value is the formula's limit."
         return self._formula(
-            "transition", meaning, steps.transition_steps, not obstacle, self._values.transition
+            "transition",
+            lambda: f"the chance of each state, given the state a time t before.{self._caveat}",
+            lambda: replace(self._equilibrium, resolution=self._search[0]).transition_steps(),
+            lambda: self._search[0] is not None,
         )
+
+    @cached_property
+    def _caveat(self) -> str:
+        resolution, obstacle = self._search
+        if resolution is None:
+            return f" No closed form is derived, as {obstacle}; values are still certified."
+        gaps = " or ".join(_gaps(resolution))
+        return gaps and f" Where {gaps} is zero, the value is the formula's limit."
 
     @cached_property
     def _equilibrium(self) -> Derivation:
@@ -93,7 +109,8 @@ class Model:
             return Derivation(chain, found.stationary, found.reversible, None)
         return Derivation(chain, None, None, None)
 
-    def _resolve(self) -> tuple[Resolution | None, str]:
+    @cached_property
+    def _search(self) -> tuple[Resolution | None, str]:
         """The closed form's parts, or what stands in their way."""
         worker.start()
         eigenvalues = self._values.count_eigenvalues()
@@ -113,22 +130,22 @@ class Model:
     def _formula(
         self,
         part: str,
-        meaning: str,
+        meaning: Callable[[], str],
         derive: Callable[[], Iterable[Step]],
-        closed: bool,
-        enclose: Callable[[Point], Sequence[Real]],
+        closed: Callable[[], bool],
     ) -> Formula:
+        """All that takes algebra is deferred, as values need none."""
         timed = part == "transition"
         return Formula(
             f"{self.name}.{part}",
-            f"{self._title}: {meaning}",
+            lambda: f"{self._title}: {meaning()}",
             self._domain(timed),
             derive,
             closed=closed,
             labels=(self.states,) * (1 if part == "stationary" else 2),
-            conventions=(*self._units(timed), *self._facts()),
-            abbreviate=self._equilibrium.names if timed else dict,
-            algorithm=Algorithm(enclose, most_digits=self._values.most_digits),
+            conventions=lambda: (*self._units(timed), *self._facts()),
+            abbreviate=lambda: self._equilibrium.names() if timed else {},
+            algorithm=Algorithm(getattr(self._values, part), most_digits=self._values.most_digits),
             specialise=partial(self._specialised, part),
         )
 
@@ -171,6 +188,13 @@ class Model:
         reversibility = _REVERSIBILITY[self.reversible]
         if self.reversible is False and self._chain.parameters:
             reversibility = reversibility.replace(".", " for general values of its parameters.")
+        elif 0 < self._imbalance <= FEW_DIGITS:
+            extent = "reversible up to rounding" if self.reversible else "nearly reversible"
+            exponent = math.ceil(math.log10(max(self._imbalance, ROUNDING)))
+            reversibility = (
+                f"The chain is {extent}, but not exactly: at equilibrium, opposite flows differ by "
+                f"a relative 1e{exponent} or less."
+            )
         if len(self._chain.classes) > 1:
             return [f"There is no single stationary distribution: {self._apart()}.", reversibility]
         summary = f"given by {self.name}.stationary"

@@ -4,6 +4,7 @@ import re
 import secrets
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from typing import Any
 
 import sympy as sp
@@ -13,15 +14,16 @@ from clockproof.derivations.custom import Chain, t
 from clockproof.derivations.errors import InputError, excerpt, suggestion
 from clockproof.derivations.notation import text
 from clockproof.models import rates
-from clockproof.numeric.arithmetic import Undefined
+from clockproof.numeric.arithmetic import Undefined, rational
 from clockproof.numeric.balls import Program
 
 MOST_STATES = 61
 MOST_PARAMETERS = 300
 MOST_ROW_BITS = 65536
+# Relative errors: of arithmetic in doubles, and of numbers that were printed short.
+ROUNDING, FEW_DIGITS = Fraction(1, 10**12), Fraction(1, 200)
 
 _BLANKS = ("", "-", "−", "–", "—", "*", ".", "·")
-_ROUNDING = fmpq(1, 10**12)
 _STATE = (r"[A-Za-z0-9]{1,20}", "up to 20 letters and digits")
 _PARAMETER = (r"[A-Za-z][A-Za-z0-9_]{0,29}", "a letter, then up to 29 letters, digits and _")
 
@@ -90,7 +92,7 @@ def _names(key: str, given: object, form: tuple[str, str]) -> tuple[str, ...]:
     listed = _listed(given)
     if listed is None:
         raise InputError(f'{key} must be a list of names, such as ["a", "b"]')
-    names = tuple(str(name).strip() for name in listed)
+    names = tuple(rates.spelled_out(str(name).strip()) for name in listed)
     for name, times in Counter(names).items():
         if not re.fullmatch(form[0], name):
             raise InputError(f"{key}: '{excerpt(name)}' is no name; use {form[1]}")
@@ -102,7 +104,8 @@ def _names(key: str, given: object, form: tuple[str, str]) -> tuple[str, ...]:
 def _labels(states: object, size: int) -> tuple[str, ...]:
     if states is None:
         return tuple("ACGT") if size == 4 else tuple(str(a + 1) for a in range(size))
-    labels = _names("states", states, _STATE)
+    letters = isinstance(states, str) and states.isalnum()  # as in "TCAG"
+    labels = _names("states", list(str(states)) if letters else states, _STATE)
     if len(labels) != size:
         raise InputError(f"states lists {len(labels)} names, but the generator has {size} rows")
     return labels
@@ -118,6 +121,8 @@ def _symbols(parameters: object, shares: Sequence[str], rows: Entries) -> dict[s
     names = dict.fromkeys([*_names("parameters", parameters, _PARAMETER), *shares])
     if t.name in names:
         raise InputError("t is the time, so it cannot be a parameter: rename it")
+    if {"lambda", "lam"} <= names.keys():
+        raise InputError("lam is another spelling of lambda, so they cannot both be parameters")
     if len(names) > MOST_PARAMETERS:
         raise InputError(f"a model may have {MOST_PARAMETERS} parameters, not {len(names)}")
     if len(shares) == 1:
@@ -163,15 +168,23 @@ def _values(entries: Entries, labels: Sequence[str], point: Mapping[str, fmpq]) 
     return [[known[entry] for entry in row] for row in entries]
 
 
-def _misfits(entries: Entries, values: Entries, total: int = 0) -> list[int]:
-    """The rows that do not sum to the total. A row of plain numbers may be off by rounding."""
-    faulty = []
-    for a, row in enumerate(values):
-        if row[a] is not None:
-            plain = all(entry is None or entry.is_Rational for entry in entries[a])
-            if abs(sum(row) - total) > (_ROUNDING * abs(row[a]) if plain else 0):
-                faulty.append(a)
-    return faulty
+def _misfits(entries: Entries, values: Entries, slack: Fraction) -> list[int]:
+    """The rows that do not sum to zero, even if each number in the diagonal is given the slack."""
+
+    def fits(row: list[sp.Expr], a: int) -> bool:
+        room = _coefficients([row[a]])
+        return all(abs(x) <= slack * abs(room[term]) for term, x in _coefficients(row).items())
+
+    return [
+        a
+        for a, row in enumerate(values)
+        if row[a] is not None and sum(row) != 0 and not fits(entries[a], a)
+    ]
+
+
+def _coefficients(row: Sequence[sp.Expr]) -> dict[sp.Expr, sp.Rational]:
+    """The number that multiplies each term in the sum."""
+    return sp.Add(*row).as_coefficients_dict()  # type: ignore[no-any-return]
 
 
 def _transposed(rows: Entries) -> Entries:
@@ -179,21 +192,28 @@ def _transposed(rows: Entries) -> Entries:
 
 
 def _check_sums(entries: Entries, values: Entries, labels: Sequence[str]) -> None:
-    if not (faulty := _misfits(entries, values)):
+    if not (faulty := _misfits(entries, values, ROUNDING)):
         return
-    row = entries[faulty[0]]
-    total = sp.Add(*row)
+    total = sp.Add(*entries[faulty[0]])
     shown = f"{float(total):.6g}" if total.is_Rational and total.q > 1 else excerpt(text(total))
-    fault = f"row {labels[faulty[0]]} sums to {shown}, not to 0"
+    raise InputError(f"row {labels[faulty[0]]} sums to {shown}, not to 0{_cause(entries, values)}")
+
+
+def _cause(entries: Entries, values: Entries) -> str:
+    advice = 'write "-" on the diagonal to have it filled in'
+    columns = _transposed(entries), _transposed(values)
     complete = all(row[a] is not None for a, row in enumerate(values))
-    if complete and not _misfits(_transposed(entries), _transposed(values)):
-        raise InputError(
-            f"{fault}, but the columns sum to zero: transpose the matrix, "
+    rounded = not _misfits(entries, values, FEW_DIGITS)
+    if complete and not _misfits(*columns, ROUNDING if rounded else FEW_DIGITS):
+        return (
+            ", but the columns sum to zero: transpose the matrix, "
             "since a row is the starting state here"
         )
-    if complete and not _misfits(entries, values, 1):
-        raise InputError(f"{fault}: these look like probabilities, but a generator holds rates")
-    raise InputError(f'{fault}; write "-" on the diagonal to have it filled in')
+    if rounded:
+        return f": if that is because its numbers were rounded, {advice}"
+    if complete and all(abs(sum(row) - 1) <= rational(FEW_DIGITS) for row in values):
+        return ": these look like probabilities, but a generator holds rates"
+    return f"; {advice}"
 
 
 def _check_signs(entries: Entries, labels: Sequence[str]) -> None:

@@ -2,6 +2,7 @@
 
 import numbers
 import re
+import unicodedata
 from collections.abc import Mapping
 from decimal import Decimal
 from typing import NamedTuple
@@ -9,8 +10,10 @@ from typing import NamedTuple
 import sympy as sp
 
 from clockproof.derivations.errors import InputError, excerpt
+from clockproof.derivations.notation.letters import GREEK
 from clockproof.numeric.inputs import exact_number
 from clockproof.reading import read
+from clockproof.reading.names import spelled
 from clockproof.reading.tree import Constant, Tree, Variable
 
 MOST_CHARACTERS = 2000
@@ -19,6 +22,8 @@ MOST_EXPONENT = 64
 
 _BITS_OF_A_NAME = 8
 _DECIMAL = re.compile(r"-?\d+\.?\d*([eE][-+]?\d+)?", re.ASCII)
+_GREEK_LETTER = re.compile(rf"\\({'|'.join(GREEK)})(?![A-Za-z])|([{''.join(GREEK.values())}])")
+_SUPERSCRIPT = re.compile("[⁰¹²³⁴-⁹]")
 _NOT_PARAMETERS = {"exp", "expm1", "log", "log1p", "ln", "sqrt", "abs", "inf", "nan", "oo", "zoo"}
 
 
@@ -29,14 +34,22 @@ class Rate(NamedTuple):
     bits: int
 
 
+def spelled_out(text: str) -> str:
+    """The text with its names in ASCII: π_A and \\pi_{A} are pi_A, and κα is kappa alpha."""
+    text = unicodedata.normalize("NFKC", _SUPERSCRIPT.sub(r"^\g<0> ", text))
+    text = _GREEK_LETTER.sub(lambda letter: f" {spelled(letter[1] or letter[2])}", text)
+    return re.sub(r"_\s*\{\s*(\w+)\s*\}", r"_\1 ", text).replace("_ ", "_").strip()
+
+
 def names_in(entry: object) -> list[str]:
-    """The names that a plain-text entry uses, for a model that does not list its parameters."""
+    """The names that an entry uses, for a model that does not list its parameters."""
     if isinstance(entry, sp.Basic):
-        return sorted(symbol.name for symbol in entry.atoms(sp.Symbol))
+        return sorted(spelled_out(symbol.name) for symbol in entry.atoms(sp.Symbol))
     if not isinstance(entry, str):
         return []
     # A space after each number lets the name in 2a be seen, and hides the e in 1e-3.
-    spaced = re.sub(r"(?<![\w.])([\d.]+(?:[eE][-+]?\d+)?)", " ", entry[:MOST_CHARACTERS])
+    text = spelled_out(entry[:MOST_CHARACTERS])
+    spaced = re.sub(r"(?<![\w.])([\d.]+(?:[eE][-+]?\d+)?)", " ", text)
     names = re.findall(r"(?<![\\\w])[A-Za-z]\w*", spaced, re.ASCII)
     return [name for name in names if name.lower() not in _NOT_PARAMETERS]
 
@@ -51,7 +64,9 @@ def rate_of(entry: object, symbols: Mapping[str, sp.Symbol]) -> Rate:
     if isinstance(entry, sp.Expr):
         # A double counts as the decimal that Python prints, which SymPy would cut to 15 digits.
         doubles = (x for x in entry.atoms(sp.Float) if x == sp.Float(float(x)))
-        entry = entry.xreplace({x: sp.Rational(repr(float(x))) for x in doubles})
+        exact = {x: sp.Rational(repr(float(x))) for x in doubles}
+        names = {x: sp.Symbol(spelled_out(x.name)) for x in entry.atoms(sp.Symbol)}
+        entry = entry.xreplace(exact | names)
     try:
         text = str(entry)
     except ValueError:

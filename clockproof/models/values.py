@@ -4,7 +4,9 @@ They need no closed form, and stay right where one is 0/0 because two eigenvalue
 """
 
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from functools import cached_property
+from itertools import combinations
 
 from flint import ctx, fmpq, fmpz, nmod_mat
 
@@ -12,7 +14,7 @@ from clockproof.derivations.custom import Chain, t
 from clockproof.derivations.errors import InputError
 from clockproof.models.generators import generic_point
 from clockproof.numeric import matrix_exponential
-from clockproof.numeric.arithmetic import Real, Undefined, is_exact, rational
+from clockproof.numeric.arithmetic import Real, Undefined, fraction, is_exact, rational
 from clockproof.numeric.balls import Program
 from clockproof.numeric.inputs import Point, as_reals, described
 
@@ -48,6 +50,16 @@ class Values:
                 )
             time /= mean
         return matrix_exponential.exponential(rates, time)
+
+    def imbalance(self) -> Fraction:
+        """For plain numbers, the largest relative gap between opposite flows at equilibrium."""
+        rates = self._rates({})
+        shares = matrix_exponential.stationary(rates)
+        if shares is None or 0 in shares:
+            return Fraction(1)
+        pairs = combinations(range(len(rates)), 2)
+        flows = ((shares[a] * rates[a][b], shares[b] * rates[b][a]) for a, b in pairs)
+        return fraction(max(1 - min(both) / max(both) for both in flows if any(both)))
 
     def count_eigenvalues(self) -> int | None:
         """How many are distinct; None proves that they are not all rational in the parameters.

@@ -47,10 +47,17 @@ class Chain:
         decays = _numbered("w", len(rates))
         self.modes = [Mode(x, spectrum[x], w) for x, w in zip(rates, decays, strict=True)]
         self.decays = sp.ImmutableMatrix(decays)
-        self.mean_rate = self.share(model.generator, _DIFFERENT)
+        self.mean_rate = self.trace(-model.generator.applyfunc(compact.shortest))
 
     def share(self, matrix: sp.Matrix, pairs: inversion.Pairs) -> sp.Expr:
         return compact.total(inversion.shares(self.stationary, matrix, pairs))
+
+    def trace(self, matrix: sp.Matrix) -> sp.Expr:
+        """The weighted trace of a matrix whose rows sum to zero, in the shortest of its forms."""
+        classes = (self.share(-matrix, _both_ways(x)) for x in self.model.observed.values())
+        forms = [self.share(-matrix, _DIFFERENT), self.share(matrix, _SAME)]
+        forms += [sp.Add(*classes)] if self.model.observed else []
+        return min(forms, key=lambda form: len(sp.Add.make_args(form)))
 
     @cached_property
     def matrix(self) -> sp.ImmutableMatrix:
@@ -85,7 +92,7 @@ class Inverse:
 
     def __init__(self, chain: Chain) -> None:
         self.observed = list(chain.model.observed)
-        weights = [chain.share(mode.projector, _SAME) for mode in chain.modes]
+        weights = [chain.trace(mode.projector) for mode in chain.modes]
         named = list(zip(_numbered("b", len(weights)), weights, strict=True))
         self.names: Names = {name: value for name, value in named if value.free_symbols}
         self.weights = [name if name in self.names else value for name, value in named]
