@@ -14,6 +14,7 @@ Real: TypeAlias = fmpq | arb
 
 ZERO, ONE, HALF = fmpq(0), fmpq(1), fmpq(1, 2)
 INFINITY = arb.pos_inf()
+_MOST_EXPONENT_BITS = 14_000  # Python writes out no whole number of over 4,300 digits
 
 
 class Undefined(ArithmeticError):
@@ -35,6 +36,13 @@ def is_exact(x: Real) -> bool:
 def is_infinite(x: Real) -> bool:
     """Exactly infinite, as opposed to a ball so wide that it says nothing."""
     return not is_exact(x) and not x.is_finite() and x.is_exact() and not x.is_nan()
+
+
+def is_printable(x: Real) -> bool:
+    """Finite, and with an exponent that is short enough to write out."""
+    if is_exact(x):
+        return True
+    return bool(x.is_finite() and x.abs_upper().man_exp()[1].bit_length() <= _MOST_EXPONENT_BITS)
 
 
 def sign(x: Real) -> int | None:
@@ -100,14 +108,14 @@ def _whole_power(base: Real, exponent: fmpz) -> Real:
         return divide(ONE, _whole_power(base, -exponent))
     if exponent == 0:
         return ONE if is_exact(base) or base.is_finite() else arb.nan()
-    if is_exact(base):
-        if base in (0, 1, -1):
-            return base if exponent % 2 else abs(base)
-        if base.height_bits() * exponent <= _exact_bits():
-            return base ** int(exponent)
+    if base in (0, 1, -1):
+        return base if exponent % 2 else abs(base)
+    if is_exact(base) and base.height_bits() * exponent <= _exact_bits():
+        return base ** int(exponent)
     if sign(base) is None:
         # Arb's own power is NaN on a ball that straddles zero.
-        return arb(0, (base.abs_upper() ** exponent).upper()) if base.is_finite() else arb.nan()
+        size = _whole_power(base.abs_upper(), exponent) if base.is_finite() else arb.nan()
+        return arb(0, size.upper()) if size.is_finite() else arb.nan()
     if exponent.bit_length() <= 16:
         return arb(base) ** exponent
     size = exp(multiply(fmpq(exponent), log(abs(base))))
@@ -169,12 +177,17 @@ def loggamma(x: Real) -> Real:
 
 
 def binomial(top: Real, bottom: Real) -> Real:
-    if _is_whole(top) and _is_whole(bottom) and top >= 0:
+    """As in R and SymPy: with a whole `bottom`, it is a polynomial in `top`."""
+    if _is_whole(top) and _is_whole(bottom):
+        if top < 0 <= bottom:
+            return multiply(power(-ONE, bottom), binomial(bottom - top - 1, bottom))
         fewer = min(bottom.p, top.p - bottom.p)
         if fewer < 0:
             return ZERO
         if min(top.p, fewer * top.p.bit_length()) <= _exact_bits():
             return fmpq((top.p - fewer + 1).rising(int(fewer)), fmpz.fac_ui(int(fewer)))
+    if any(_is_whole(x) and x < 0 for x in (bottom, top - bottom)):
+        return multiply(factorial(top), ZERO)  # there is a pole below the line
     return divide(factorial(top), multiply(factorial(bottom), factorial(top - bottom)))
 
 

@@ -4,10 +4,12 @@ from collections.abc import Callable
 
 from flint import arb, ctx, fmpq
 
+from clockproof.derivations.errors import InputError
 from clockproof.numeric.arithmetic import ONE, ZERO, Real, binomial, is_exact, sign
 
 _MOST_EXACT_POSITIONS = 500
 _MOST_NEWTON_STEPS = 200
+_MOST_SUMMED_BITS, _MOST_INTEGRATED_BITS = 5 * 10**8, 800
 
 
 class Unsettled(Exception):
@@ -20,7 +22,30 @@ def at_least(i: int, N: int, q: Real, not_q: Real) -> Real:
         return ONE if i <= 0 or (i <= N and not_q == 0) else ZERO
     if q * N > i:
         return 1 - at_least(N - i + 1, N, not_q, q)
+    odds = arb(q) / not_q
+    if odds.rel_accuracy_bits() <= N.bit_length():
+        return arb.nan()
+    # A sum takes about this many terms. Arb's integral costs as much as prec² of them.
+    terms = (arb(q) * not_q * N * 1.4 * ctx.prec).sqrt()
+    if terms < min(ctx.prec**2, _MOST_SUMMED_BITS // ctx.prec):
+        first = binomial(fmpq(N), fmpq(i)) * arb(q) ** i * arb(not_q) ** (N - i)
+        return first * _tail_over_first_term(i, N, odds)
+    if ctx.prec > _MOST_INTEGRATED_BITS:
+        raise InputError(f"with N={N}, the limit here is 200 digits")
     return arb(q).beta_lower(i, N - i + 1, regularized=1)
+
+
+def _tail_over_first_term(i: int, N: int, odds: arb) -> arb:
+    negligible = arb(2) ** -ctx.prec
+    total = term = arb(1)
+    for j in range(i, N):
+        ratio = odds * (N - j) / (j + 1)
+        term *= ratio
+        if term < negligible and ratio < 1:
+            # The ratios fall, so a geometric series bounds what is left.
+            return total + arb(0, (term / (1 - ratio)).upper())
+        total += term
+    return total
 
 
 def reaches(threshold: fmpq, i: int, N: int, q: Real, not_q: Real) -> bool:

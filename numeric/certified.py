@@ -11,7 +11,7 @@ from flint import arb, ctx
 from clockproof.derivations.errors import InputError, excerpt
 from clockproof.derivations.formula import Formula
 from clockproof.numeric.algorithms import Algorithm, algorithm_for
-from clockproof.numeric.arithmetic import INFINITY, Real, Undefined, sign
+from clockproof.numeric.arithmetic import INFINITY, Real, Undefined, is_infinite, is_printable, sign
 from clockproof.numeric.balls import Program
 from clockproof.numeric.digits import Number, rounded
 from clockproof.numeric.inputs import Point, as_reals, described
@@ -81,12 +81,15 @@ def certify(formula: Formula, point: Point, digits: int) -> list[Number]:
 
     def attempt() -> list[Number] | None:
         nonlocal values
-        values = enclose(formula, point)
+        values = [
+            x if is_printable(x) or is_infinite(x) else arb.nan() for x in enclose(formula, point)
+        ]
         return _all_of([rounded(value, digits) for value in values])
 
-    numbers = settle(attempt, digits, method(formula).spare_bits) or _all_of(
-        [rounded(value, digits) or rounded(value, digits + 1) for value in values]
-    )
+    spare_bits = method(formula).spare_bits
+    if (numbers := settle(attempt, digits, spare_bits)) is None:
+        with ctx.workprec(max(precisions(digits, spare_bits))):
+            numbers = _all_of([rounded(x, digits) or rounded(x, digits + 1) for x in values])
     if numbers is None:
         raise InputError(
             f"{formula.name} cannot be computed to {digits} digits at {described(point)}"

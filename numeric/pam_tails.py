@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from clockproof.derivations import pam
 from clockproof.derivations.errors import InputError
@@ -18,8 +18,6 @@ from clockproof.numeric.inputs import Point, as_reals, described
 
 MOST_POSITIONS = 10**12
 MOST_SUMMED_POSITIONS = 10**5
-# Arb integrates the tails of many positions, at a cost that soars with the precision.
-_MANY_POSITIONS, _MOST_BITS_AT_MANY = 10**4, 700
 
 
 @dataclass(frozen=True)
@@ -122,8 +120,6 @@ def _algorithm(
             raise InputError(
                 f"{described({'N': point['N']})} is past the limit here: N up to {most_positions:,}"
             )
-        if point["N"] > _MANY_POSITIONS and ctx.prec > _MOST_BITS_AT_MANY:
-            raise InputError(f"for N above {_MANY_POSITIONS:,} the limit here is 200 digits")
         try:
             return compute(_Clock(point))
         except binomial.Unsettled:
