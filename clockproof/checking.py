@@ -8,12 +8,12 @@ from dataclasses import replace
 from clockproof import entries
 from clockproof.deciding import worker
 from clockproof.deciding.correction import correction
-from clockproof.deciding.hunting import HIGHEST_BITS, hunt
+from clockproof.deciding.hunting import HIGHEST_BITS, hunt, hunt_edges
 from clockproof.deciding.posing import Posed, pose
 from clockproof.deciding.problem import Point, Relation
 from clockproof.deciding.proving import obstacle
 from clockproof.deciding.reasons import explain
-from clockproof.deciding.refuting import Witness, refute_quickly
+from clockproof.deciding.refuting import Witness, refute_quickly, roundest
 from clockproof.deciding.sampling import inhabited
 from clockproof.deciding.suspects import suspects
 from clockproof.derivations.errors import InputError, excerpt
@@ -52,7 +52,9 @@ def decide(
     formula = formula.specialised(point)
     _require_checkable(formula, text)
     names = [*formula.domain.names, *(symbol.name for symbol in formula.abbreviations)]
-    readings = read_sides(text, names, let)
+    readings = read_sides(text, names, let, conditional=True)
+    stated = {x: value for x, value in readings[-1].fixed.items() if x in formula.domain.names}
+    point = inputs.partial_point(formula, stated | dict(point))
     trial = _Trial(formula, point, {*let, *(name for x in readings for name in x.definitions)})
     sides = [(reading, pose(formula, reading, point, relation)) for reading in readings]
     # In a chain a = b = c, a side that is plainly wrong matters more than one that is hard.
@@ -92,7 +94,7 @@ class _Trial:
 
     def at_round_points(self, reading: Reading, posed: Posed) -> Verdict | None:
         try:
-            posed = self._inhabited(posed)
+            posed = self._inhabited(reading, posed)
             witness = self._run(refute_quickly, posed.problem)
         except worker.Overrun:
             return self.verdict("undecided", reading, f"Evaluating it {_OVERRAN}.")
@@ -101,9 +103,12 @@ class _Trial:
     def in_depth(self, reading: Reading, posed: Posed) -> Verdict | None:
         cause: str | None = f"the attempt {_OVERRAN}"
         with suppress(worker.Overrun):
-            posed = self._inhabited(posed)
+            posed = self._inhabited(reading, posed)
             cause = self._run(obstacle, posed.problem)
         if cause is None:
+            with suppress(worker.Overrun):
+                if witness := self._run(hunt_edges, posed.problem):
+                    return self._refuted(reading, posed, witness)
             return None
         search = f"No counterexample was certified at round points; the wider search {_OVERRAN}."
         with suppress(worker.Overrun):
@@ -135,15 +140,18 @@ class _Trial:
             usual = suspects(self._formula, posed)
             with suppress(worker.Overrun):
                 reasons = self._run(explain, posed.problem, usual, posed.spellings)
+        with suppress(worker.Overrun):
+            witness = self._run(roundest, posed.problem, witness)
         example = _counterexample(self._formula, posed, witness)
         return replace(self.verdict("refuted", reading, *reasons), counterexample=example)
 
-    def _inhabited(self, posed: Posed) -> Posed:
+    def _inhabited(self, reading: Reading, posed: Posed) -> Posed:
         """The problem on a region that is known to have a point, so that no proof is vacuous."""
         if region := self._run(inhabited, posed.problem.region):
             return replace(posed, problem=replace(posed.problem, region=region))
         formula, given = self._formula, inputs.described(self._given) or "no values given"
         where = "in the domain and below saturation" if formula.margins else "in the domain"
+        where += " and meets the formula's conditions" * bool(reading.conditions)
         raise InputError(f"with {given}, no point of {formula.name} was found that is {where}")
 
     def _run(self, work: Callable[..., worker.Answer], *arguments: object) -> worker.Answer:

@@ -26,6 +26,9 @@ GIVEN_N = "2*alpha*beta^2/(n + 2)"
         "1 + sqrt(k - 2)^2 - k + 2",
         "(-1)^(k*(k + 1))",
         "2*binomial(k, 2)/(k*(k - 1))",
+        "-binomial(-k, 3)*6/(k*(k + 1)*(k + 2))",
+        "1 + binomial(1/2, 3/2)",
+        "1 + (2^5000 - 2^5000)^100000",
         "tanh(t)*cosh(t)/sinh(t)",
         "exp(log(exp(t) - 1 - t))/(expm1(t) - t)",
         "abs(log(r))/log(1/r)",
@@ -93,6 +96,9 @@ def test_a_count_of_zero_may_be_undefined_but_not_wrong():
     assert clockproof.check("mean_rate.variance_given_n", f"{GIVEN_N}*n/n")
     wrong = clockproof.check("mean_rate.variance_given_n", f"{GIVEN_N} + 0^n")
     assert wrong.counterexample.inputs["n"] == "0"
+    assert wrong.counterexample.inputs["alpha"] == "1"
+    far_out = f"{GIVEN_N} + 0^n*(abs(alpha - 100) + alpha - 100)"
+    assert clockproof.check("mean_rate.variance_given_n", far_out).verdict == "refuted"
     assert not clockproof.check("pam.count_mean", "N*q*(N - 1)/(N - 1)")
 
 
@@ -147,6 +153,19 @@ def test_the_reason_is_named(name, text, given, reason):
 
 def test_no_reason_is_given_that_is_only_nearly_true():
     assert clockproof.check("pam.changed", f"-{BINARY} + 1e-300", k=2).reasons == ()
+    for factor in (1, 2):
+        wrong_at_zero = f"{factor}*binomial(N, i)*q^i*(1 - q)^(N - i) + 0^i"
+        assert clockproof.check("pam.count_pmf", wrong_at_zero, k=2).reasons == ()
+
+
+def test_a_wrong_constant_is_not_called_rounded():
+    (reason,) = clockproof.check("pam.changed", "0.757*(1 - r^t)", k=4).reasons
+    assert "757/750 times" in reason
+
+
+def test_a_counterexample_is_as_round_as_can_be():
+    example = clockproof.check("mean_rate.variance_given_n", "2*alpha/(n + 2)").counterexample
+    assert example.inputs == {"alpha": "1", "beta": "2", "n": "1"}
 
 
 @pytest.mark.parametrize(
@@ -242,3 +261,27 @@ def test_the_commands_json(run):
     assert example["inputs"] == {"k": "2", "t": "3"}
     assert Fraction(example["claimed"]) == Fraction(3, 100)
     assert Fraction(example["right"]) == (1 - Fraction(49, 50) ** 3) / 2
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "verdict"),
+    [
+        ("mean_rate.first_jump_pdf", r"\frac{n}{T^n}(T-x)^{n-1}, \quad 0<x<T", "proved"),
+        ("mean_rate.variance_given_n", r"\frac{2n\alpha\beta^2}{n(n+2)}, n \ge 1", "proved"),
+        ("mean_rate.variance_given_n", r"\frac23\alpha\beta^2 \text{ for } n \ge 1", "refuted"),
+        ("pam.distance", "ln(1 - 2p)/ln(r) for k = 2", "proved"),
+        ("pam.distance", "ln(1 - 2p)/ln(r) where k = 4", "refuted"),
+    ],
+)
+def test_a_formula_is_checked_under_its_conditions(name, text, verdict):
+    assert clockproof.check(name, text).verdict == verdict
+
+
+def test_a_counterexample_meets_the_conditions():
+    verdict = clockproof.check("mean_rate.variance_given_n", "alpha*beta^2/n for n > 10")
+    assert int(verdict.counterexample.inputs["n"]) > 10
+
+
+def test_conditions_outside_the_domain_prove_nothing():
+    with pytest.raises(clockproof.InputError, match="conditions"):
+        clockproof.check("mean_rate.first_jump_pdf", "1 for x > T")

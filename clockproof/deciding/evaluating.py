@@ -1,18 +1,34 @@
 """The value of a formula as it was read, in exact or ball arithmetic."""
 
+import time
 from collections.abc import Mapping
 
+from flint import arb
+
 from clockproof.deciding.program import Program
-from clockproof.numeric.arithmetic import Real
+from clockproof.derivations.errors import InputError
+from clockproof.numeric.arithmetic import Real, is_infinite, is_printable
 from clockproof.reading import Reading
 from clockproof.reading.tree import Constant, Tree, Variable
 
+MOST_SECONDS = 2
+
 
 def evaluate(reading: Reading, values: Mapping[str, Real]) -> Real:
-    """The value at the current precision, given each name's value. It may raise Undefined."""
+    """The value at the current precision, given each name's value. It may raise Undefined.
+
+    No worker guards this. The arithmetic bounds each operation, and the clock their number.
+    """
     program = Program()
     formula, _ = add_reading(program, reading, {})
-    return program.run(formula, values, {})
+    deadline = time.thread_time() + MOST_SECONDS
+    parts: dict[int, Real] = {}
+    for part in program.parts(formula):
+        if time.thread_time() > deadline:
+            raise InputError(f"the formula is past the limit of {MOST_SECONDS} s for one value")
+        parts[part] = program.step(part, values, parts)
+    value = parts[formula]
+    return value if is_printable(value) or is_infinite(value) else arb.nan()
 
 
 def add_reading(

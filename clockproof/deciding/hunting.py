@@ -14,18 +14,17 @@ from typing import TypeAlias
 from flint import ctx
 
 from clockproof.deciding.problem import Point, Problem
-from clockproof.deciding.proving import BITS, Translation
+from clockproof.deciding.proving import BITS, Translation, obstacle
 from clockproof.deciding.quotients import Unproven, coefficients, generators_in
 from clockproof.deciding.refuting import (
     USUAL_BITS,
     Witness,
     first_witness,
-    is_finite,
     undefined_at,
     witness_at,
 )
-from clockproof.deciding.sampling import height, ladder, round_points, wide_points
-from clockproof.numeric.arithmetic import Real, Undefined, fraction, sign
+from clockproof.deciding.sampling import edge_points, height, ladder, round_points, wide_points
+from clockproof.numeric.arithmetic import Real, Undefined, fraction, is_printable, sign
 
 HIGH_BITS, HIGHEST_BITS = 1 << 11, 1 << 14
 _BASES = 3  # points from which each parameter is varied
@@ -38,6 +37,18 @@ _Pattern: TypeAlias = list[int | None] | None
 
 def hunt(problem: Problem) -> Witness | None:
     return next(filter(None, _attempts(problem)), None)
+
+
+def hunt_edges(problem: Problem) -> Witness | None:
+    """For a claim that is proved inside: a wrong value where a count is at its extreme."""
+    region = problem.region
+    edges = [c for c in region.binding if c.whole and c.at_zero == "edge"]
+    if not edges or problem.relation != "=":
+        return None
+    closed = tuple(replace(c, at_zero="inside") if c in edges else c for c in region.conditions)
+    if obstacle(replace(problem, region=replace(region, conditions=closed))) is None:
+        return None
+    return first_witness(problem, edge_points(region, wide=True))
 
 
 def _attempts(problem: Problem) -> Iterator[Witness | None]:
@@ -131,7 +142,7 @@ class _Line:
         values: dict[int, Real] = {}
         witness = witness_at(problem, point, _bits_for(point), values)
         self._patterns[x] = [sign(values[p]) if p in values else None for p in self._watched]
-        unsettled = problem.claim in values and not is_finite(values[problem.claim])
+        unsettled = problem.claim in values and not is_printable(values[problem.claim])
         if unsettled and height({self._name: x}) <= 24:
             return _exactly_undefined(problem, point)
         return witness

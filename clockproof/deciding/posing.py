@@ -1,7 +1,7 @@
 """From a catalogue entry and a reading to a Problem, which holds no SymPy object."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 
@@ -41,8 +41,19 @@ class Posed:
 def pose(formula: Formula, reading: Reading, given: Point, relation: Relation) -> Posed:
     region, meanings, right = _setting(formula, tuple(given.items()))
     program = Program(region.nodes)
+    if stated := tuple(_stated_conditions(program, reading, meanings)):
+        region = replace(region, nodes=tuple(program.nodes), conditions=region.conditions + stated)
     claim, spellings = add_reading(program, reading, meanings)
     return Posed(Problem(region, program, right, claim, relation), meanings, spellings)
+
+
+def _stated_conditions(
+    program: Program, reading: Reading, meanings: Mapping[str, int]
+) -> Iterator[Condition]:
+    for condition in reading.conditions:
+        for room in condition.rooms:
+            formula, _ = add_reading(program, replace(reading, tree=room), meanings)
+            yield Condition(formula, "outside" if condition.strict else "inside")
 
 
 def right_side(formula: Formula, given: Point) -> sp.Expr:

@@ -92,11 +92,14 @@ class Program:
         """The value at the current precision. `values` holds and gains those of the parts."""
         for part in self.parts(formula):
             if part not in values:
-                operator, content = self.nodes[part]
-                if operator == "number":
-                    values[part] = arithmetic.rational(content)
-                elif operator == "name":
-                    values[part] = inputs[content]
-                else:
-                    values[part] = OPERATIONS[operator](*[values[x] for x in content])
+                values[part] = self.step(part, inputs, values)
         return values[formula]
+
+    def step(self, part: int, inputs: Mapping[str, Real], values: Mapping[int, Real]) -> Real:
+        """The value of one part, from those of its operands."""
+        operator, content = self.nodes[part]
+        if operator == "number":
+            return arithmetic.rational(content)
+        if operator == "name":
+            return inputs[content]
+        return OPERATIONS[operator](*[values[x] for x in content])

@@ -187,10 +187,12 @@ class Translation:
         return self.forms.gamma(x)
 
     def _binomial(self, top: Quotient, bottom: Quotient) -> Quotient:
-        for count in (bottom.rational, (top - bottom).rational):
+        for lower in (bottom, top - bottom):
+            count = lower.rational
             if count is None or count.q != 1 or not 0 <= count <= _MOST_FACTORS:
                 continue
-            if self._is_whole(top) and self.forms.signs.of(top) <= NON_NEGATIVE:
+            # The symmetry fails where the top is a negative whole number.
+            if lower is bottom or self.forms.signs.of(top + ONE) == POSITIVE:
                 falling = product(top - constant(n) for n in range(int(count)))
                 return falling / constant(math.factorial(int(count)))
         below = self._gamma(bottom + ONE) * self._gamma(top - bottom + ONE)

@@ -5,16 +5,24 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from itertools import islice, pairwise, product
+from itertools import combinations, islice, product
 
 from flint import arb, ctx
 
 from clockproof.deciding.problem import Problem
 from clockproof.deciding.proving import BITS, Translation, obstacle
 from clockproof.deciding.quotients import Unproven
-from clockproof.deciding.refuting import first_witness, is_finite, shared_digits
-from clockproof.deciding.sampling import round_points
-from clockproof.numeric.arithmetic import Real, Undefined, fraction, is_exact, rational, sign
+from clockproof.deciding.refuting import refute_quickly, shared_digits
+from clockproof.deciding.sampling import edge_points, round_points
+from clockproof.numeric.arithmetic import (
+    Real,
+    Undefined,
+    fraction,
+    is_exact,
+    is_printable,
+    rational,
+    sign,
+)
 from clockproof.numeric.digits import rounded
 
 _FEWEST_DIGITS = 3  # a shorter decimal is taken to be meant exactly
@@ -32,16 +40,17 @@ def explain(
 
 
 def _holds(problem: Problem) -> bool:
-    points = round_points(problem.region)
-    return bool(points) and not first_witness(problem, points) and obstacle(problem) is None
+    inhabited = bool(round_points(problem.region))
+    return inhabited and not refute_quickly(problem) and obstacle(problem) is None
 
 
 def _ratio_varies(problem: Problem) -> bool:
     sides = []
-    for point in round_points(problem.region):
-        inputs = problem.region.inputs(point)
-        sides.append([problem.program.run(x, inputs, {}) for x in (problem.claim, problem.right)])
-    return any(sign(a * d - b * c) for (a, b), (c, d) in pairwise(sides))
+    for point in (*round_points(problem.region), *edge_points(problem.region)):
+        inputs, run = problem.region.inputs(point), problem.program.run
+        with suppress(Undefined):
+            sides.append([run(x, inputs, {}) for x in (problem.claim, problem.right)])
+    return any(sign(a * d - b * c) for (a, b), (c, d) in combinations(sides, 2))
 
 
 def _constant_factor(problem: Problem) -> list[str]:
@@ -76,7 +85,7 @@ def _rounded_constants(problem: Problem, spellings: Mapping[int, str]) -> list[s
     with ctx.workprec(BITS):
         constants = _constants(problem)
         choices = [
-            [(part, None), *_exact_for(problem, part, _digits(spellings[part]), constants)]
+            [(part, None), *_exact_for(problem, part, spellings[part], constants)]
             for part in decimals
         ]
     for guess in islice(product(*choices), 1, _MOST_GUESSES):
@@ -90,11 +99,11 @@ def _rounded_constants(problem: Problem, spellings: Mapping[int, str]) -> list[s
     return []
 
 
-def _digits(spelling: str) -> int:
-    """The significant digits of a decimal that may have been rounded; else 0."""
+def _digits(spelling: str) -> str:
+    """The significant digits of a decimal that may have been rounded; else none."""
     match = re.match(r"(\d*)\.(\d+)", spelling)
-    count = len("".join(match.groups()).lstrip("0")) if match else 0
-    return count if count >= _FEWEST_DIGITS else 0
+    digits = "".join(match.groups()).lstrip("0") if match else ""
+    return digits if len(digits) >= _FEWEST_DIGITS else ""
 
 
 def _constants(problem: Problem) -> list[tuple[int, Real]]:
@@ -112,31 +121,32 @@ def _constants(problem: Problem) -> list[tuple[int, Real]]:
             value = program.run(formula, region.inputs({}), {})
             simple = is_exact(value) and value.height_bits() <= 4
             known = any(arb(abs(value)).overlaps(arb(abs(other))) for _, other in constants)
-            if is_finite(value) and abs(value) > 0 and not simple and not known:
+            if is_printable(value) and abs(value) > 0 and not simple and not known:
                 constants.append((formula, value))
     return constants
 
 
 def _exact_for(
-    problem: Problem, part: int, digits: int, constants: Sequence[tuple[int, Real]]
+    problem: Problem, part: int, spelling: str, constants: Sequence[tuple[int, Real]]
 ) -> Iterator[tuple[int, Real]]:
     """Simple multiples of the constants that are within one last digit of a decimal."""
     program = problem.program
     written = rational(program.nodes[part][1])
+    last_digit = written / int(_digits(spelling))
     for formula, value in constants:
         if not 1e-9 < abs(size := arb(written / value)) < 1e9:
             continue
         multiples = (Fraction(float(size)).limit_denominator(most) for most in (16, 400, 100_000))
         for multiple in dict.fromkeys(multiples):
             exact = value * rational(multiple)
-            if exact != written and abs(exact - written) * 10 ** (digits - 1) < written:
+            if exact != written and abs(exact - written) < last_digit:
                 yield program.apply("multiply", program.number(multiple), formula), exact
                 break
 
 
 def _rounding(spelling: str, written: Fraction, exact: Real) -> str:
     with ctx.workprec(BITS):
-        digits = _digits(spelling)
+        digits = len(_digits(spelling))
         while digits and _differ(exact, rational(written), digits):
             digits -= 1
         shown = fraction(exact) if is_exact(exact) else f"{rounded(exact, digits + 4)}..."

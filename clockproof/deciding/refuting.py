@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from flint import arb, ctx
 
 from clockproof.deciding.problem import Point, Problem
-from clockproof.deciding.sampling import edge_points, round_points
-from clockproof.numeric.arithmetic import Real, Undefined, is_exact, sign
+from clockproof.deciding.sampling import edge_points, round_points, rounder_points
+from clockproof.numeric.arithmetic import Real, Undefined, is_printable, sign
 from clockproof.numeric.digits import rounded
 
 USUAL_BITS = 192
@@ -28,6 +28,13 @@ def refute_quickly(problem: Problem) -> Witness | None:
     """Try the round points, where nearly every wrong formula shows, and the edges."""
     edges = edge_points(problem.region) if problem.relation == "=" else []
     return first_witness(problem, [*round_points(problem.region), *edges])
+
+
+def roundest(problem: Problem, witness: Witness) -> Witness:
+    """A failure at a point that no change of one parameter makes rounder."""
+    while rounder := first_witness(problem, rounder_points(problem.region, witness.point)):
+        witness = rounder
+    return witness
 
 
 def first_witness(
@@ -54,7 +61,7 @@ def witness_at(
             claimed = problem.program.run(problem.claim, inputs, values)
         except Undefined as cause:
             return undefined_at(problem, point, cause)
-        if not (is_finite(right) and is_finite(claimed)):
+        if not (is_printable(right) and is_printable(claimed)):
             return None
         if sign(right - claimed) not in _FORBIDDEN[problem.relation]:
             return None
@@ -73,11 +80,6 @@ def undefined_at(problem: Problem, point: Point, cause: Undefined) -> Witness | 
         return None
     right = _shown(problem, problem.right, point, _SHOWN_DIGITS, USUAL_BITS)
     return Witness(point, f"undefined ({cause})", right)
-
-
-def is_finite(x: Real) -> bool:
-    """Finite, and with an exponent that is short enough to print."""
-    return is_exact(x) or bool(x.is_finite() and x.mid().man_exp()[1].bit_length() < 4096)
 
 
 def shared_digits(x: Real, y: Real) -> int:

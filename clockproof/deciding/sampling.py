@@ -1,9 +1,9 @@
 """Rational points of a region: round ones, extreme ones, and those on its edges."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from itertools import combinations
+from itertools import combinations, takewhile
 from random import Random
 
 from clockproof.deciding.problem import Point, Region
@@ -36,10 +36,10 @@ def wide_points(region: Region) -> list[Point]:
 
 
 @lru_cache(maxsize=256)
-def edge_points(region: Region) -> list[Point]:
+def edge_points(region: Region, wide: bool = False) -> list[Point]:
     """Points at which a whole parameter is as small or as large as it can be."""
     points: list[Point] = []
-    for point in round_points(region)[:4]:
+    for point in wide_points(region)[::3] if wide else round_points(region)[:4]:
         known = {**dict(region.given), **point}
         ends = {Fraction(0), *_WHOLE[:2], *(known[name] for name in region.integers)}
         for name in sorted(region.integers.intersection(region.free)):
@@ -57,6 +57,15 @@ def ladder(region: Region, name: str) -> list[Fraction]:
     values |= {y for x in given for y in (x - 1, x + 1, x / 10, x * 10, x * 10**9, x / 10**9)}
     values |= {(x + y) / 2 for x, y in combinations(given, 2)}
     return sorted(x for x in values if name not in region.integers or x.denominator == 1)
+
+
+def rounder_points(region: Region, point: Point) -> Iterator[Point]:
+    """Points at which one parameter has a rounder value. None moves onto an edge."""
+    allowed = ("inside", region.place(point))
+    for name in (name for name in region.free if name not in region.frequencies):
+        for value in takewhile(point[name].__ne__, _round_values(region, name)):
+            if region.place(rounder := {**point, name: value}) in allowed:
+                yield rounder
 
 
 def _round_values(region: Region, name: str) -> Sequence[Fraction]:

@@ -27,7 +27,7 @@ def suspects(formula: Formula, posed: Posed) -> list[Suspect]:
     problem = posed.problem
     return [
         *_special_cases(problem),
-        *_beta_as_rate(problem),
+        *_beta_as_rate(formula, problem),
         *_substitutions_per_site(formula, posed),
         *_other_entries(formula, posed),
     ]
@@ -42,8 +42,9 @@ def _special_cases(problem: Problem) -> Iterator[Suspect]:
             yield f"It is right for k = {k}, but not {others}.", special
 
 
-def _beta_as_rate(problem: Problem) -> Iterator[Suspect]:
-    if "beta" in problem.region.parameters:
+def _beta_as_rate(formula: Formula, problem: Problem) -> Iterator[Suspect]:
+    # In a model of the user's own, β may well be a rate.
+    if formula.algorithm is None and "beta" in problem.region.parameters:
         program = problem.program
         beta = program.name("beta")
         as_rate = program.replaced(problem.right, {beta: program.apply("invert", beta)})
