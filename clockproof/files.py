@@ -37,10 +37,12 @@ def read_toml(path: Path) -> dict[str, Any]:
 @contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     """A scratch path to write to. It takes the place of `path` only if the block succeeds."""
-    target = Path(path).resolve()
-    if Path(path).exists() and not Path(path).is_file():
-        raise InputError(f"cannot write {path}: it is not a regular file")
+    target = Path(os.path.realpath(path))
     try:
+        if target.is_symlink():
+            raise InputError(f"cannot write {path}: its links go round in a loop")
+        if Path(path).exists() and not Path(path).is_file():
+            raise InputError(f"cannot write {path}: it is not a regular file")
         with tempfile.TemporaryDirectory(dir=target.parent, prefix=".clockproof-") as folder:
             scratch = Path(folder, Path(path).name)
             yield scratch

@@ -201,3 +201,12 @@ def test_a_closed_pipe_ends_the_command_quietly():
 )
 def test_whole_numbers_are_written_plainly_while_short(number, text):
     assert inputs.written(Fraction(number)) == text
+
+
+def test_an_output_that_cannot_be_written_is_named(run, tmp_path):
+    (tmp_path / "folder.csv").mkdir()
+    (tmp_path / "loop.csv").symlink_to("loop.csv")
+    for name in ("folder.csv", "loop.csv", "absent/t.csv", "x" * 300 + ".csv"):
+        done = run("table", "jc69.distance", "p=0.1", "-o", tmp_path / name)
+        assert done.returncode == 2
+        assert f"cannot write {tmp_path / name}: " in done.stderr

@@ -85,3 +85,8 @@ def test_the_seed_fixes_the_samples():
         return seen
 
     assert tried(1) == tried(1) != tried(2)
+
+
+def test_a_function_must_take_a_parameter_that_has_several_values():
+    with pytest.raises(clockproof.InputError, match=r"must take \(k, N, i\)"):
+        clockproof.assert_accurate(lambda N, i: 1.0, "pam.distance", k=iter([2, 4]))

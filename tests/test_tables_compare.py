@@ -46,6 +46,11 @@ DIALECTS = {
     "C": f"N,i,value,\n1000,1,{float(A).hex()},\n0x1.f4p+9,600,{B},\n",
     "comments": f'# 5" disk\nN,i,value\n# a, b, c\n1000,1,{A}\n#1000,2,7\nN,i,value\n1000,600,{B}',
     "labels": f'id,N,i,value\n#1,2000/2,1,{A}\n"two\nlines, ""x""",1000,600,{B}\n',
+    "own name": f'"","N","i","distance"\n"1",1e+03,1,{A}\n"2",1000,600,{B}\n',
+    "full name": f"N,i,PAM distance\n1000,1,{A}\n1000,600,{B}\n",
+    "foreign formula": f"N,i,value,formula\n1000,1,{A},dist.dna\n1000,600,{B},np.log\n",
+    "joined": f"\ufeffN,i,value\n1000,1,{A}\n\ufeffN,i,value\n1000,600,{B}\n",
+    "marks as labels": f"id,N,i,value\n# a note,,,\n#,1000,1,{A}\n%,1000,600,{B}\n",
     "records": f'[{{"N": 1000, "i": 1, "value": {A}}},\n{{"i": 600, "N": 1e3, "value": "{B}"}}]',
     "JSON lines": f'{{"N": 1000, "i": 1, "value": {A}}}\n{{"N": 1000, "i": 600, "value": {B}}}\n',
 }
@@ -71,6 +76,9 @@ def test_dialects_give_the_same_result(tmp_path, dialect):
         ("N,i,dist\n1000,1,1.5", "line 1: no column value .* --column"),
         ("N,i,value,value\n1000,1,1,2", "columns 3 and 4"),
         ("N,i,value\n1000,1,1\n1000,2,oops", "line 3: value=oops"),
+        ("id,N,i,value\na,1000,1,1\n#2,1000,2,oops", "line 3: value=oops"),
+        ("value,N,i\n1,1000,1\n#####,1000,2", "line 3: value=#####"),
+        ("1000,1,0.5\n1000,2,0.5", "no header: add a line such as N,i,value"),
         ("N,i,value\n1000,NA,1", "line 2: i is NA"),
         ("N,i,value\n#NUM!,1,1", "line 2: N is #NUM!"),
         ("N,i,value\n1000,1001,1", "line 2: .* outside the domain"),
@@ -104,6 +112,13 @@ def test_other_encodings_are_named(run, tmp_path, encoding):
     done = run("compare", "pam.distance", path, "k=4")
     assert done.returncode == 2
     assert "UTF-8" in done.stderr
+
+
+def test_columns_that_were_not_read_are_named():
+    comparison = compared(f"N,i,value,distance,status\n1000,1,{A},7,ok")
+    assert (comparison.passed, comparison.notes) == (True, ["Columns not read: distance."])
+    with pytest.raises(InputError, match="column i is already in use"):
+        compared(f"N,i,value\n1000,1,{A}", column="i")
 
 
 def test_p_and_capital_p_stay_distinct():
@@ -186,6 +201,19 @@ def test_likely_causes_are_named(spelling, says):
     assert not comparison.passed
     assert re.search(says, " ".join(comparison.notes))
     assert len(comparison.notes) == 1
+
+
+def test_an_input_cut_to_15_digits_is_named_only_if_it_accounts_for_the_error():
+    p = 0.75 - 2**-41
+    row = f"p,value\n{p:.15g},{{}}"
+    comparison = compared(row.format(-0.75 * math.log((3 - 4 * p) / 3)), "jc69.distance")
+    assert not comparison.passed
+    assert "In 1 failed row the inputs may be to blame" in comparison.notes[0]
+    assert compared(row.format(21.123456789012345), "jc69.distance").notes == []
+
+
+def test_a_failed_report_shows_no_passing_row():
+    assert "line 2" not in str(compared(f"N,i,value\n1000,1,{A}\n1000,750,7"))
 
 
 def test_no_cause_is_invented():

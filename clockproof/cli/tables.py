@@ -74,7 +74,9 @@ def compare(
     assignments: Assignments = None,
     column: Annotated[
         str | None,
-        typer.Option("--column", metavar="COLUMN", help="The results' column; value by default."),
+        typer.Option(
+            "--column", metavar="COLUMN", help="The results; by default value, or the entry's name."
+        ),
     ] = None,
     mapped: Annotated[
         list[str] | None,

@@ -7,19 +7,18 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
-from flint import arb
 
 from clockproof import entries
 from clockproof.derivations.errors import InputError, excerpt
 from clockproof.derivations.formula import Formula
 from clockproof.numeric import inputs
-from clockproof.numeric.arithmetic import is_infinite
 from clockproof.numeric.inputs import Point
 from clockproof.tables import cells, edges
+from clockproof.tables.causes import due_to_inputs
 from clockproof.tables.cells import Printed
 from clockproof.tables.comparison import Comparison, counted
 from clockproof.tables.grids import Grid
-from clockproof.tables.judging import RTOL, Fault, Finding, Judge, as_doubles
+from clockproof.tables.judging import RTOL, Finding, Judge, as_doubles
 from clockproof.tables.table import MOST_EDGE_GRID
 from clockproof.tables.writing import value_columns
 
@@ -45,23 +44,25 @@ def assert_accurate(
     float inputs by four ulps moves the true value as far.
 
     where: called like the function; the points at which it is false are left out.
-    given: values to hold parameters at, as `table` takes them. The function may omit these.
+    given: values to hold parameters at, as `table` takes them. The function may omit those that
+        have a single value.
     """
     __tracebackhide__ = True  # pytest then shows the caller's line
     formula = entries.formula(name)
     judge = Judge(formula, rtol)
-    known = inputs.by_parameter(formula, given)
+    grid = Grid(formula, inputs.by_parameter(formula, given))
     try:
-        call = _caller(function, formula, set(known))
+        call = _caller(function, formula, grid.fixed)
     except InputError:
         # A function that lacks a parameter such as `level` is tested at its default.
-        known = {p.name: p.default for p in formula.domain.parameters if p.default} | known
-        call = _caller(function, formula, set(known))
+        defaults = {p.name: p.default for p in formula.domain.parameters if p.default}
+        grid = Grid(formula, defaults | grid.axes)
+        call = _caller(function, formula, grid.fixed)
     keep = _caller(where, formula, set(formula.domain.names)) if where else lambda _: True
     comparison = Comparison(judge)
     first_error: Exception | None = None
     unsupported = steep = 0
-    for point in filter(keep, _points(formula, Grid(formula, known), samples, seed)):
+    for point in filter(keep, _points(formula, grid, samples, seed)):
         results, error = _results(call, point, len(value_columns(formula)))
         try:
             findings = judge.findings(inputs.checked(formula, point), results)
@@ -88,6 +89,8 @@ def assert_accurate(
 def _points(formula: Formula, grid: Grid, count: int, seed: int) -> Iterator[Point]:
     if not isinstance(count, int) or not 0 <= count <= MOST_SAMPLES:
         raise InputError(f"samples must be from 0 to {MOST_SAMPLES:,}, not {excerpt(count)}")
+    if not isinstance(seed, int):
+        raise InputError(f"seed must be a whole number, not {excerpt(seed)}")
     if grid.size > MOST_EDGE_GRID:
         raise InputError(f"give at most {MOST_EDGE_GRID:,} combinations, not {grid.size:,}")
     for place, known in enumerate(grid):
@@ -166,39 +169,8 @@ def _printed(number: object) -> Printed:
 
 def _allow_conditioning(judge: Judge, point: Point, findings: list[Finding]) -> int:
     """Pass the errors that the last bits of the inputs account for, and count them."""
-    doubtful = (Fault.INACCURATE, Fault.INFINITE_FOR_FINITE)
-    if not any(finding.fault in doubtful for finding in findings):
-        return 0
-    moves = [0.0] * len(findings)
-    for nearby in _nudged(judge, point, [finding.printed for finding in findings]):
-        for place, finding in enumerate(findings):
-            if finding.fault in doubtful:
-                moves[place] += max(_move(finding, other[place]) for other in nearby)
-    allowed = [
-        finding
-        for finding, move in zip(findings, moves, strict=True)
-        if finding.fault in doubtful and (finding.error or math.inf) <= judge.rtol + move
-    ]
+    floats = [p.name for p in judge.formula.domain.parameters if not p.integer]
+    allowed = due_to_inputs(judge, point, findings, {name: point[name] * _NUDGE for name in floats})
     for finding in allowed:
         finding.fault = None
     return len(allowed)
-
-
-def _nudged(judge: Judge, point: Point, results: list[Printed]) -> Iterator[list[list[Finding]]]:
-    """For each float input, the findings a few ulps to either side that stay in the domain."""
-    for name in (p.name for p in judge.formula.domain.parameters if not p.integer):
-        nearby = []
-        for factor in (1 - _NUDGE, 1 + _NUDGE):
-            try:
-                moved = inputs.checked(judge.formula, {**point, name: point[name] * factor})
-                nearby.append(judge.findings(moved, results))
-            except InputError:
-                continue
-        if nearby:
-            yield nearby
-
-
-def _move(finding: Finding, other: Finding) -> float:
-    if is_infinite(other.truth):
-        return math.inf
-    return float(abs(arb(other.truth - finding.truth) / finding.truth))

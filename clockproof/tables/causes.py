@@ -1,14 +1,18 @@
-"""Likely causes of a failed comparison: too few printed digits, or a constant factor."""
+"""Likely causes of a failed comparison: too few digits in results or inputs, or a factor."""
 
 import math
 import statistics
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
 from flint import arb
 
+from clockproof.derivations.errors import InputError
 from clockproof.derivations.formula import Formula
+from clockproof.numeric import inputs
+from clockproof.numeric.arithmetic import is_infinite
 from clockproof.numeric.inputs import Point
-from clockproof.tables.judging import Fault, Finding
+from clockproof.tables.judging import Fault, Finding, Judge
 from clockproof.values import exact
 
 _MOST_RATIOS = 2000
@@ -23,6 +27,42 @@ def places_off(finding: Finding, digits: int) -> float:
     # The place is that of the true value, which may have been rounded up to a power of ten.
     lead = abs(arb(finding.truth / printed.real()) * printed.mantissa) / arb(10) ** printed.digits
     return finding.error * float(lead if lead >= 0.1 else 10 * lead) * 10.0**digits
+
+
+def due_to_inputs(
+    judge: Judge, point: Point, findings: list[Finding], steps: Mapping[str, Fraction]
+) -> list[Finding]:
+    """The failures that are no larger than what moving each input by its step does to the truth."""
+    kinds = (Fault.INACCURATE, Fault.INFINITE_FOR_FINITE)
+    moves = {place: 0.0 for place, finding in enumerate(findings) if finding.fault in kinds}
+    if not moves:
+        return []
+    for name, step in steps.items():
+        nearby = list(_either_side(judge, point, findings, name, step))
+        for place in moves:
+            moves[place] += max((_move(findings[place], x[place]) for x in nearby), default=0.0)
+    return [
+        findings[place]
+        for place, move in moves.items()
+        if (findings[place].error or math.inf) <= judge.rtol + move
+    ]
+
+
+def _either_side(
+    judge: Judge, point: Point, findings: list[Finding], name: str, step: Fraction
+) -> Iterator[list[Finding]]:
+    for value in (point[name] - step, point[name] + step):
+        try:
+            moved = inputs.checked(judge.formula, {**point, name: value})
+            yield judge.findings(moved, [finding.printed for finding in findings])
+        except InputError:
+            continue
+
+
+def _move(finding: Finding, other: Finding) -> float:
+    if is_infinite(other.truth):
+        return math.inf
+    return float(abs(arb(other.truth - finding.truth) / finding.truth))
 
 
 class Rounding:

@@ -44,6 +44,8 @@ class Wanted:
             label = formula.whole.component_labels[formula.index]
             self._spellings["value"].insert(0, value_columns(formula.whole)[formula.index])
             self._spellings["value"].insert(1, label)
+        elif not formula.labels:
+            self._spellings["value"] += [formula.name, formula.name.rpartition(".")[2]]
         if column is not None and formula.labels:
             raise InputError(
                 f"{formula.name} has several components: compare one, as "
@@ -62,6 +64,12 @@ class Wanted:
                 return name
         hint = suggestion(spelling, self._spellings) or f"; it has {', '.join(self._spellings)}"
         raise InputError(f"{self.formula.name} has no {excerpt(spelling)} to map a column to{hint}")
+
+    def example(self) -> str:
+        """A header that would do."""
+        parameters = self.formula.domain.parameters
+        needed = [p.name for p in parameters if p.name not in self.given and p.default is None]
+        return excerpt(",".join(self.chosen.get(name, name) for name in needed + self.results))
 
     def layout(self, header: Sequence[str]) -> Layout:
         """Named columns are matched first, then exact spellings, then other letter cases."""
@@ -92,8 +100,11 @@ class Wanted:
         return ""
 
     def _missing(self, name: str, header: Sequence[str]) -> str:
-        absent = f"no column {excerpt(self.chosen.get(name, name))} among "
+        cell = self.chosen.get(name, name)
+        absent = f"no column {excerpt(cell)} among "
         absent += excerpt(", ".join(filter(None, header[:30])))
+        if cell in header:
+            absent = f"column {excerpt(cell)} is already in use"
         if name in self.chosen:
             return absent
         if name in self.results:

@@ -4,27 +4,31 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from decimal import Decimal
 from fractions import Fraction
 from io import BufferedReader
 from typing import TextIO, TypeAlias
 
 from clockproof import entries
+from clockproof.derivations import TOPICS
 from clockproof.derivations.errors import InputError, excerpt
 from clockproof.derivations.formula import Formula
 from clockproof.numeric import inputs
 from clockproof.numeric.inputs import Point
 from clockproof.tables import delimited, json_rows
-from clockproof.tables.causes import places_off
+from clockproof.tables.causes import due_to_inputs, places_off
 from clockproof.tables.columns import Wanted
 from clockproof.tables.comparison import Comparison, counted
 from clockproof.tables.judging import RTOL, Fault, Finding, Judge, as_doubles
 from clockproof.tables.plotting import ErrorPlot
 from clockproof.tables.records import LineError, Records
 from clockproof.tables.table import Progress
+from clockproof.tables.writing import PROVENANCE
 
 Source: TypeAlias = str | os.PathLike[str] | TextIO
 
 _JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{\]])')
+_OUR_COLUMNS = {"status", *PROVENANCE}
 
 
 def compare(
@@ -42,7 +46,7 @@ def compare(
 ) -> Comparison:
     """Check each row of a CSV, TSV or JSON table, given as a path or a text stream.
 
-    column: the header of the results, `value` by default.
+    column: the header of the results; by default `value`, or else the entry's own name.
     columns: the headers of parameters and components that go by other names, as {"N": "sites"}.
     rtol: the largest relative error that passes. By default it is 1e-12, and a table that
         clockproof wrote to fewer digits is held to those.
@@ -148,12 +152,12 @@ class _RowJudge:
         self._own = all(name == header for name, header in chosen.items())
         self._declared_digits = declared_digits
         self._fewest_digits: int | None = None
-        self._right_as_doubles = 0
+        self._right_as_doubles = self._cut_inputs = 0
 
     def judge(self, cells: list[str]) -> tuple[Point, list[Finding]]:
         records = self._records
         if self._own:
-            self._check_formula(self._provenance("formula", cells))
+            self._check_formula(cells)
         point = self._read_point(cells)
         results = [
             records.spelling.result(cells[place], records.header[place])
@@ -164,17 +168,21 @@ class _RowJudge:
             self._allow_rounding(findings, self._provenance("digits", cells), cells)
         if _inaccurate(findings):
             findings = self._at_doubles(point, findings)
+        if _inaccurate(findings) and self._formula.closed and (steps := _cut_places(point)):
+            self._cut_inputs += bool(due_to_inputs(self._judge, point, findings, steps))
         return point, findings
 
     def _provenance(self, key: str, cells: list[str]) -> str:
         header = self._records.header
         return cells[header.index(key)] if key in header else self._records.provenance.get(key, "")
 
-    def _check_formula(self, named: str) -> None:
-        formula = self._formula
+    def _check_formula(self, cells: list[str]) -> None:
+        formula, named = self._formula, self._provenance("formula", cells)
         if named in ("", formula.name, (formula.whole or formula).name):
             return
-        if re.fullmatch(r"\w+\.[a-z_]+(\[.*\])?", named):
+        # Another program's table may name its own formulas, such as dist.dna.
+        topic, _, entry = named.partition(".")
+        if topic in TOPICS and entry and not entry.startswith("toml"):
             raise InputError(f"the table holds {excerpt(named)}, not {formula.name}")
 
     def _read_point(self, cells: list[str]) -> Point:
@@ -228,10 +236,30 @@ class _RowJudge:
                 f"{counted(self._right_as_doubles, 'row')} judged at the doubles nearest the "
                 "inputs: the formula is so steep there that the decimals give another value."
             )
-        if skipped := self._records.skipped:
+        if self._cut_inputs:
+            notes.append(
+                f"In {counted(self._cut_inputs, 'failed row')} the inputs may be to blame: cutting "
+                "them to 15 digits, as R and Excel do, moves the value as far. Write 17 digits."
+            )
+        records = self._records
+        read = {records.header[place] for place in records.layout.places}
+        if unread := [name for name in records.header if name and name not in read | _OUR_COLUMNS]:
+            notes.append(f"Columns not read: {excerpt(', '.join(unread))}.")
+        if skipped := records.skipped:
             kinds = (counted(count, f"{kind} line") for kind, count in skipped.items())
             notes.append(f"Skipped {', '.join(kinds)}.")
         return notes
+
+
+def _cut_places(point: Point) -> dict[str, Fraction]:
+    """Half the last place of each input that looks rounded to 15 digits, with a last 0 or not."""
+    steps = {}
+    for name, value in point.items():
+        if value.denominator > 1 and "/" not in (text := inputs.written(value)):
+            number = Decimal(text)
+            if len(number.as_tuple().digits) in (14, 15):
+                steps[name] = 5 * Fraction(10) ** (number.adjusted() - 15)
+    return steps
 
 
 def _inaccurate(findings: list[Finding]) -> bool:

@@ -154,7 +154,7 @@ class Comparison:
             )
         if inaccurate := self.counts[Fault.INACCURATE]:
             lines += _section("Out of tolerance", inaccurate, self.worst[:inaccurate])
-        elif self.worst_relative_error:
+        elif self.passed and self.worst_relative_error:
             lines.append(str(self.worst[0]))
         for fault, title in _TITLES.items():
             if self.counts[fault]:

@@ -52,7 +52,8 @@ def _lines(start: str, stream: TextIO) -> Lines:
     for number, line in enumerate(chain(first, rest), 1):
         if len(line) > MOST_LINE:
             raise LineError(number, f"it is over {MOST_LINE:,} characters long")
-        yield number, line
+        # Files that were joined keep a byte-order mark each.
+        yield number, line.removeprefix("\ufeff")
 
 
 def _leading(lines: Lines) -> Lines:
@@ -94,6 +95,8 @@ def _find_header(head: list[tuple[int, str]], wanted: Wanted) -> _Header:
     if not ranked:
         raise InputError("it has no header and no rows")
     _, best = max(ranked, key=lambda candidate: candidate[0])
+    if not best.layout.places and all(map(cells.is_number, best.cells)):
+        raise LineError(best.line, f"it has no header: add a line such as {wanted.example()}")
     if best.layout.faults:
         raise LineError(best.line, best.layout.faults[0])
     return best
@@ -155,7 +158,12 @@ class _Body:
         row = _split(line, self._header.delimiter)
         if cells.is_number(row[0]):
             return False
-        return row[0] in _COMMENT_MARKS or not self._holds_numbers(row[bool(self._row_names) :])
+        if row[0] in _COMMENT_MARKS and self._header.delimiter == _SPACES:
+            return True
+        row, layout = row[bool(self._row_names) :], self._header.layout
+        if len(row) < self._width or (0 in layout.inputs.values() and not self._row_names):
+            return True
+        return not any(cells.is_number(row[place]) for place in layout.places)
 
     def _holds_numbers(self, row: list[str]) -> bool:
         if len(row) < self._width:

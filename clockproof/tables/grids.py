@@ -63,17 +63,18 @@ class Grid:
     """Every combination of the parameters' values. The last parameter varies fastest."""
 
     def __init__(self, formula: Formula, given: Mapping[str, object]) -> None:
-        self._axes = {name: Axis(formula, name, values) for name, values in given.items()}
-        self.size = math.prod(axis.size for axis in self._axes.values())
+        self.axes = {name: Axis(formula, name, values) for name, values in given.items()}
+        self.size = math.prod(axis.size for axis in self.axes.values())
+        self.fixed = {name for name, axis in self.axes.items() if len(axis.ends) == 1}
         if self.size > MOST_ROWS:
             raise InputError(f"the table would have {self.size:,} rows; the most is {MOST_ROWS:,}")
         # A combination outside the domain shows at a corner, so it is refused before any output.
-        for corner in product(*(axis.ends for axis in self._axes.values())):
-            inputs.checked(formula, dict(zip(self._axes, corner, strict=True)))
+        for corner in product(*(axis.ends for axis in self.axes.values())):
+            inputs.checked(formula, dict(zip(self.axes, corner, strict=True)))
 
     def __iter__(self) -> Iterator[Point]:
         points: Iterator[Point] = iter([{}])
-        for name, axis in self._axes.items():
+        for name, axis in self.axes.items():
             points = _extended(points, name, axis)
         return points
 

@@ -13,7 +13,9 @@ from clockproof.tables.records import MOST_COLUMNS, MOST_LINE, LineError, Record
 from clockproof.tables.writing import FORMAT_VERSION
 
 _CHUNK = 1 << 16
-_EXPECTED_ROWS = 'expected a list of rows such as [{"N": 1000, "value": 1.5}]'
+_EXPECTED_ROWS = (
+    'expected a list of rows such as [{"N": 1000, "value": 1.5}]; in pandas, orient="records"'
+)
 _BLANKS = re.compile(r"\s*")
 
 

@@ -22,6 +22,7 @@ from clockproof.values import Value
 Writer: TypeAlias = Callable[[TextIO, Formula, int, Iterable[Value]], None]
 
 FORMAT_VERSION = 1
+PROVENANCE = ("formula", "digits", "conventions", "version")
 _MAKER = f"clockproof {__version__}"
 _SUFFIXES = {".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".json": "json", ".tex": "latex"}
 
@@ -70,7 +71,7 @@ def _delimited(
     # Provenance goes in columns, since a comment line would break a plain read_csv.
     body = _cells(formula, rows)
     table = csv.writer(stream, delimiter=delimiter, lineterminator="\n")
-    table.writerow([*_columns(formula), "formula", "digits", "conventions", "version"])
+    table.writerow([*_columns(formula), *PROVENANCE])
     name, conventions = _inert(formula.name), _inert(" ".join(_conventions(formula)))
     for cells in body:
         table.writerow([*cells, name, digits, conventions, _MAKER])
