@@ -12,6 +12,7 @@ from clockproof.reading import Reading
 from clockproof.reading.tree import Constant, Tree, Variable
 
 MOST_SECONDS = 2
+_MOST_OPERANDS = 16
 
 
 def evaluate(reading: Reading, values: Mapping[str, Real]) -> Real:
@@ -44,8 +45,18 @@ def add_reading(
             return number
         if isinstance(tree, Variable):
             return known[tree.name] if tree.name in known else program.name(tree.name)
-        return program.apply(tree.operator, *map(add, tree.operands))
+        return _in_short_steps(program, tree.operator, [add(x) for x in tree.operands])
 
     for name, definition in reading.definitions.items():
         known[name] = add(definition)
     return add(reading.tree), spellings
+
+
+def _in_short_steps(program: Program, operator: str, operands: list[int]) -> int:
+    """A long sum or product is halved, so that no one operation takes long."""
+    if len(operands) > _MOST_OPERANDS:
+        half = len(operands) // 2
+        operands = [
+            _in_short_steps(program, operator, x) for x in (operands[:half], operands[half:])
+        ]
+    return program.apply(operator, *operands)
