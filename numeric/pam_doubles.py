@@ -109,6 +109,7 @@ class _QuickForm:
         states, positions = given["k"], given.get("N", np.float64(1))
         covered = given["i"] <= positions if "i" in given else np.True_
         most = _MOST_STATES if self._tables else self._limit
-        if states.max() > most or float(states.max()) * float(positions.max()) >= self._limit:
+        most_k, most_N = (float(x.max() if x.ndim else x) for x in (states, positions))
+        if most_k > most or most_k * most_N >= self._limit:
             covered = covered & (states <= most) & (np.float64(states) * positions < self._limit)
         return covered
