@@ -52,7 +52,9 @@ def _options(
 
 def main() -> None:
     # As an exception, a request to stop unwinds, and so removes half-written files.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    for request in signal.Signals:
+        if request.name in ("SIGTERM", "SIGHUP") and signal.getsignal(request) != signal.SIG_IGN:
+            signal.signal(request, lambda number, _: sys.exit(128 + number))
     try:
         app(prog_name="clockproof")
     except InputError as error:

@@ -21,9 +21,16 @@ _METADATA: dict[str, dict[str, None]] = {
 }
 
 
+class _NotebookFigure(Figure):
+    """Jupyter draws a plain Figure only once pyplot has been used."""
+
+    def _repr_png_(self) -> bytes:
+        return rendered(self, "png", dpi=100)
+
+
 def new_figure(width: float = 6.4, height: float = 4.0) -> Figure:
     """An empty figure, sized in inches. It needs no display, and pyplot does not know of it."""
-    return Figure(figsize=(width, height), layout="constrained")
+    return _NotebookFigure(figsize=(width, height), layout="constrained")
 
 
 def format_of(path: str | os.PathLike[str]) -> str:
@@ -34,11 +41,11 @@ def format_of(path: str | os.PathLike[str]) -> str:
     return kind
 
 
-def rendered(figure: Figure, kind: str) -> bytes:
+def rendered(figure: Figure, kind: str, dpi: int = 200) -> bytes:
     content = BytesIO()
     # Journals refuse Matplotlib's default Type 3 fonts; 42 is TrueType.
     with matplotlib.rc_context({"svg.hashsalt": "clockproof", "pdf.fonttype": 42}):
-        figure.savefig(content, format=kind, dpi=200, metadata=_METADATA[kind])
+        figure.savefig(content, format=kind, dpi=dpi, metadata=_METADATA[kind])
     return content.getvalue()
 
 
