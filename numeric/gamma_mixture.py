@@ -9,7 +9,7 @@ bounded by geometric series.
 from collections.abc import Callable
 from fractions import Fraction
 from itertools import count
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from flint import arb, ctx, fmpq
@@ -31,9 +31,14 @@ from clockproof.numeric.balls import compiled
 from clockproof.numeric.inputs import Point, as_reals
 
 Floats = NDArray[np.float64]
+Kind = Literal["density", "below", "above"]
 
 MOST_JUMPS = 100_000
 MOST_SHAPE = 10_000
+_TERMS_AT_ONCE = 50_000
+_LONG_SERIES = 50_000
+_STIRLING_FROM = 16
+_STIRLING_SERIES = [1 / 1188, -1 / 1680, 1 / 1260, -1 / 360, 1 / 12]
 
 
 def _check_range(alpha: float | Fraction, m: float | Fraction) -> None:
@@ -154,46 +159,76 @@ def _joint_pdf(point: Point) -> list[Real]:
     return [first * conditional]
 
 
-def _log_sum(
-    log_term: Callable[..., Floats], x: Floats, alpha: Floats, m: Floats, peak: Floats
-) -> Floats:
-    """The logarithm of the Poisson sum for flat arrays, over the n that count for ρ at `peak`."""
-    from scipy import special, stats
+def _log_poisson(count: Any, mean: Floats) -> Floats:
+    """ln(mean^count exp(-mean)/count!), in the saddle-point form, whose terms do not cancel."""
+    from scipy import special
 
-    _check_range(alpha.max(initial=0), m.max(initial=0))
+    k = np.maximum(count, _STIRLING_FROM)
+    with np.errstate(divide="ignore"):
+        log_ratio = np.where(2 * mean < k, np.log(mean / k), np.log1p((mean - k) / k))
+    stirling = np.log(2 * np.pi * k) / 2 + np.polyval(_STIRLING_SERIES, k**-2.0) / k
+    plain = special.xlogy(count, mean) - mean - special.gammaln(count + 1)
+    return np.asarray(np.where(count < k, plain, k * log_ratio - (mean - k) - stirling))
+
+
+def _log_term(kind: Kind, shape: Floats, x: Floats) -> Floats:
+    """For a gamma of scale 1: the logarithm of x times its density, or of one of its tails."""
+    from scipy import special
+
+    if kind == "density":
+        return np.asarray(np.log(shape) + _log_poisson(shape, x))
+    tail = special.gammainc(shape, x) if kind == "below" else special.gammaincc(shape, x)
+    if kind == "below":
+        # SciPy cuts its series short here, and is 3% out at a shape of 1e7.
+        far = (shape > _LONG_SERIES) & (x < shape - 4 * np.sqrt(shape)) & (tail > 0)
+        shape, x = shape[far], x[far]
+        tail[far] = np.exp(_log_poisson(shape, x)) * special.hyp1f1(1, shape + 1, x)
+    with np.errstate(divide="ignore"):
+        return np.asarray(np.log(tail))
+
+
+def _log_sum(kind: Kind, x: Floats, alpha: Floats, m: Floats) -> Floats:
+    """The logarithm of the Poisson sum for flat arrays at β = 1, over the n that count."""
+    from scipy import special
+
+    peak = {"density": x, "below": np.minimum(x, alpha), "above": np.maximum(x, alpha)}[kind]
     centre = m * np.exp((alpha * (np.log(peak) - np.log(alpha)) + alpha - peak) / 2)
     reach = np.ceil(10 * np.sqrt(centre) + 20)
     lowest = np.maximum(np.floor(centre) - reach, 0)
     width = int((centre + reach - lowest).max(initial=0)) + 1
     total = np.empty_like(x)
-    rows = max(1, 200_000 // width)
+    rows = max(1, _TERMS_AT_ONCE // width)
     for start in range(0, x.size, rows):
         part = slice(start, start + rows)
         n = lowest[part, None] + np.arange(width)
         s = (n + 2) / 2
-        terms = stats.poisson.logpmf(n, m[part, None])
-        terms += log_term(x[part, None], alpha[part, None] * s, scale=1 / s)
+        terms = _log_poisson(n, m[part, None])
+        terms += _log_term(kind, alpha[part, None] * s, x[part, None] * s)
         total[part] = special.logsumexp(terms, axis=1)
-    return total
+    return total - np.log(x) if kind == "density" else total
 
 
-def _on_support(kind: str, u: Any, alpha: Any, beta: Any, m: Any) -> Floats:
-    from scipy import stats
-
-    x, alpha, m = np.broadcast_arrays(np.divide(u, beta), np.asarray(alpha, float), m)
+def _on_support(kind: Kind, u: Any, alpha: Any, beta: Any, m: Any) -> Floats:
+    _check_range(np.max(alpha, initial=0), np.max(m, initial=0))
+    with np.errstate(over="ignore"):
+        x = np.minimum(np.divide(u, beta), 1e300)
+    x, alpha, m = np.broadcast_arrays(x, np.asarray(alpha, float), m)
     result = np.full(x.shape, -np.inf)
     inside = x > 0
-    x, alpha, m = np.minimum(x[inside], 1e300), alpha[inside], m[inside]
-    peak = {"logpdf": x, "logcdf": np.minimum(x, alpha), "logsf": np.maximum(x, alpha)}[kind]
-    with np.errstate(divide="ignore"):
-        result[inside] = _log_sum(getattr(stats.gamma, kind), x, alpha, m, peak)
+    # A grid of pairs repeats each of its values.
+    given = np.stack([x[inside], alpha[inside], m[inside]])
+    order = np.lexsort(given)
+    fresh = np.diff(given[:, order], prepend=np.nan).any(axis=0)
+    sums = np.empty(order.size)
+    sums[order] = _log_sum(kind, *given[:, order[fresh]])[np.cumsum(fresh) - 1]
+    result[inside] = sums
     return result
 
 
 def log_density(u: Any, alpha: Any, beta: Any, m: Any) -> Floats:
     """The logarithm of the mixture's density for m expected jumps; the arguments broadcast."""
     at_zero = np.where(np.less(alpha, 1), np.inf, np.where(np.equal(alpha, 1), -m, -np.inf))
-    scaled = np.where(np.equal(u, 0), at_zero, _on_support("logpdf", u, alpha, beta, m))
+    scaled = np.where(np.equal(u, 0), at_zero, _on_support("density", u, alpha, beta, m))
     return np.asarray(scaled - np.log(beta))
 
 
@@ -202,22 +237,24 @@ def _pdf_floats(u: Floats, alpha: Floats, beta: Floats, lam: Floats, T: Floats) 
 
 
 def _cdf_floats(u: Floats, alpha: Floats, beta: Floats, lam: Floats, T: Floats) -> Floats:
+    below = np.exp(_on_support("below", u, alpha, beta, lam * T))
     # Near 1 the sum of the upper tails keeps the digits that rounded weights would lose.
-    below, above = (np.exp(_on_support(x, u, alpha, beta, lam * T)) for x in ("logcdf", "logsf"))
+    above = np.exp(_on_support("above", np.where(below < 0.5, 0, u), alpha, beta, lam * T))
     return np.where(below < 0.5, below, 1 - above)
 
 
 def _joint_pdf_floats(
     u1: Floats, u2: Floats, alpha: Floats, beta: Floats, lam: Floats, S: Floats, T: Floats
 ) -> Floats:
-    from scipy import stats
+    from scipy import special
 
     first = _pdf_floats(u1, alpha, beta, lam, S)
     second = np.where(lam > 0, _pdf_floats(u2, alpha, beta, lam, T - S), 0)
-    conditional = stats.poisson.sf(len(mixture.NORMAL_VARIANCES) - 1, lam * T) * second
+    conditional = special.gammainc(len(mixture.NORMAL_VARIANCES), lam * T) * second
     for jumps, variance in enumerate(mixture.NORMAL_VARIANCES):
-        near = stats.norm.pdf(u2, u1, float(variance) ** 0.5)
-        conditional += stats.poisson.pmf(jumps, lam * T) * near
+        with np.errstate(over="ignore"):
+            log_near = -((u2 - u1) ** 2 / float(variance) + np.log(2 * np.pi * float(variance))) / 2
+        conditional += np.exp(_log_poisson(jumps, lam * T) + log_near)
     return np.asarray(first * np.where((first > 0) & np.isfinite(first), conditional, 1))
 
 
