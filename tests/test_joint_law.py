@@ -2,12 +2,14 @@ import mpmath as mp
 import numpy as np
 import pytest
 import sympy as sp
+from flint import acb, ctx
 from scipy import special, stats
 
 import clockproof
 from clockproof import derivations, numeric
 from clockproof.derivations.errors import InputError
-from clockproof.derivations.mean_rate import joint_law, process
+from clockproof.derivations.mean_rate import exact_law, process
+from clockproof.numeric.joint.cauchy import Node, divided_differences
 from oracles import adjacent, jumps
 
 law = numeric.mean_rate
@@ -178,15 +180,44 @@ def test_next_to_the_diagonal_the_density_grows_as_a_logarithm():
     assert near == close(exact("joint_pdf", 8, u1=1, u2=1 + sp.Rational(1, 2**40), **USUAL), 1e-7)
 
 
-def test_far_tails_are_right_or_zero_and_never_noise():
-    assert law.joint_pdf(20, 21, **USUAL) == close(exact("joint_pdf", u1=20, u2=21, **USUAL), 1e-6)
-    assert law.joint_pdf([25, 60, 1e300], 1, **USUAL).tolist() == [0, 0, 0]
+def test_far_tails_are_right_where_one_jump_makes_the_density():
+    lam, S, u1, u2, alpha = 1e-13, 0.3, 50, 2.1, 1.5
+    with mp.workdps(40):
+        expected = S * adjacent.gamma_pdf(u2, alpha) * adjacent.one_jump_pdf(u1, u2, alpha)
+        expected += (1 - S) * adjacent.gamma_pdf(u1, alpha) * adjacent.one_jump_pdf(u2, u1, alpha)
+    got = law.joint_pdf([u1, 1e300], u2, alpha, 1, lam, S, 1)
+    assert got.tolist() == [close(float(lam * expected), 1e-9), 0]
+
+
+def test_conditioning_on_a_far_tail():
+    assert law.conditional_cdf(25, 1e3, **USUAL) == close(1, 1e-9)
+    atom = law.conditional_atom(400, **USUAL)
+    assert exact("conditional_atom", 12, u1=400, **USUAL) == close(atom, 1e-10)
+    with pytest.raises(InputError, match="too far in a tail"):
+        law.conditional_cdf(1e6, 1, **USUAL)
+
+
+def test_a_grid_deep_in_the_tails_holds_no_noise():
     u = np.linspace(0, 4, 21)
     grid = law.joint_pdf(u[:, None], u + 0.01, 2, 0.5, 30, 5, 10)
     assert not np.signbit(grid).any()
     assert np.all(grid[-1] < 1e-40)
-    with pytest.raises(InputError, match="too far in a tail"):
-        law.conditional_cdf(40, 1, **USUAL)
+
+
+def test_divided_differences_are_the_sum_over_all_pairs():
+    rng = np.random.default_rng(7)
+
+    def nodes(count):
+        parts = np.exp(rng.uniform(-25, 25, (count, 3)) * [1, 0, 0] + 6j * rng.random((count, 3)))
+        return [Node(acb(z), acb(w), acb(z * weight)) for z, w, weight in parts.tolist()]
+
+    first, second = nodes(40), nodes(60)
+    with ctx.workprec(300):
+        pairs = sum(a.weight * b.weight * (a.w - b.w) / (a.z - b.z) for a in first for b in second)
+    with ctx.workprec(120):
+        total = divided_differences(first, second)
+    assert total.contains(pairs)
+    assert total.rel_accuracy_bits() > 105
 
 
 def test_scattered_points_and_parameters_broadcast_like_single_calls():
@@ -222,10 +253,10 @@ class TestCitedSteps:
     def right_side(self, left, **values):
         steps = {step.equation.lhs: step for step in derivations.mean_rate.joint_cdf.steps}
         (expression,) = (s.equation.rhs for lhs, s in steps.items() if str(lhs).startswith(left))
-        z, u, m = process.z, process.u, process.m
-        kernel = sp.Lambda((z, u, m), steps[joint_law.K(z, u, m)].equation.rhs)
+        z, u, m = exact_law.z, process.u, process.m
+        kernel = sp.Lambda((z, u, m), steps[exact_law.K(z, u, m)].equation.rhs)
         values |= {"r": self.r, "u": self.u}
-        expression = expression.replace(joint_law.K, kernel)
+        expression = expression.replace(exact_law.K, kernel)
         return expression.subs({getattr(process, name): x for name, x in values.items()})
 
     def as_function(self, expression, variable):
@@ -236,22 +267,24 @@ class TestCitedSteps:
         return adjacent.mean_rates_from(np.random.default_rng(4), self.r, self.alpha, counts)
 
     def test_markov_krein_identity(self):
-        expected = self.as_function(self.right_side("E(", n=3), process.z)(-1)
+        expected = self.as_function(self.right_side("E(", n=3), exact_law.z)(-1)
         assert within_noise((self.paths(np.full(100_000, 3)) + 1) ** -4, expected)
 
     def test_inversion(self):
         (integral,) = self.right_side("Pr(mu_n", n=3).atoms(sp.Integral)
         along = mp.quad(
-            self.as_function(integral.function, process.z), [-1, 1j, self.u], maxdegree=3
+            self.as_function(integral.function, exact_law.z), [-1, 1j, self.u], maxdegree=3
         )
         assert within_noise(self.paths(np.full(100_000, 3)) <= self.u, along.imag / mp.pi)
 
-    def test_ray(self):
-        side = self.right_side("F(", m=2)
+    @pytest.mark.parametrize("left", ["F(", "q("])
+    def test_ray(self, left):
+        side = self.right_side(left, m=2)
         (integral,) = side.atoms(sp.Integral)
-        along = mp.quad(self.as_function(integral.function, joint_law.y), [0, mp.inf], maxdegree=3)
-        counts = np.random.default_rng(5).poisson(2, 100_000)
-        assert within_noise(self.paths(counts) <= self.u, float(side.subs(integral, along)))
+        along = mp.quad(self.as_function(integral.function, exact_law.y), [0, mp.inf], maxdegree=3)
+        paths = self.paths(np.random.default_rng(5).poisson(2, 100_000))
+        seen = paths <= self.u if left == "F(" else (abs(paths - self.u) < 0.05) / 0.1
+        assert within_noise(seen, float(side.subs(integral, along)))
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ w, K, F, p, F_n, p_n, Re, Im = sp.symbols("w K F p F_n p_n Re Im", cls=sp.Functi
 CHANCE = Parameter(q, "chance of a smaller mean rate", sp.Interval(0, 1))
 
 _RAY = u + sp.I * y
-_PHI = (u - z) * w(z)
+PHI = (u - z) * w(z)
 
 
 def stieltjes_equation() -> sp.Expr:
@@ -78,26 +78,26 @@ def _weights_to_transform() -> Iterator[Step]:
     )
 
 
-def _inversion(left: sp.Expr) -> Step:
+def inversion(left: sp.Expr, factor: sp.Expr) -> Step:
     return Step(
         "Stieltjes inversion, along a path from the negative axis through the upper half-plane",
-        Eq(left, _along_path(w(z) * _PHI**n)),
+        Eq(left, along_path(factor * PHI**n)),
         cited=True,
     )
 
 
-def _along_path(integrand: sp.Expr) -> sp.Expr:
+def along_path(integrand: sp.Expr) -> sp.Expr:
     return Im(sp.Integral(integrand, (z, -beta, u))) / sp.pi
 
 
-def _along_ray(integrand: sp.Expr) -> sp.Expr:
+def along_ray(integrand: sp.Expr) -> sp.Expr:
     return sp.Integral(Re(integrand.subs(z, _RAY)), (y, 0, sp.oo)) / sp.pi
 
 
-def _onto_ray(left: sp.Expr, integrand: sp.Expr) -> Step:
+def onto_ray(left: sp.Expr, integrand: sp.Expr) -> Step:
     return Step(
         "Move the path onto the ray above u; the quarter circle at infinity gives 1/2",
-        Eq(left, sp.S.Half - _along_ray(integrand)),
+        Eq(left, sp.S.Half - along_ray(integrand)),
         cited=True,
     )
 
@@ -106,12 +106,12 @@ def _onto_ray(left: sp.Expr, integrand: sp.Expr) -> Step:
 def pdf_given_n() -> Iterator[Step]:
     """Exact density of the mean rate over an interval that holds n jumps; f(u) if n is 0."""
     yield from _weights_to_transform()
-    yield _inversion(F_n(u))
+    yield inversion(F_n(u), w(z))
     slope = n * (u - z) ** (n - 1) * w(z) ** (n + 1)
-    confirm(sp.powsimp(sp.expand_power_base((w(z) * _PHI**n).diff(u), force=True) / slope), 1)
+    confirm(sp.powsimp(sp.expand_power_base((w(z) * PHI**n).diff(u), force=True) / slope), 1)
     yield Step(
         "Differentiate in u. For n = 0 only the end of the path moves, and the density is f(u)",
-        Eq(p_n(u), _along_path(slope)),
+        Eq(p_n(u), along_path(slope)),
     )
 
 
@@ -119,43 +119,47 @@ def pdf_given_n() -> Iterator[Step]:
 def cdf_given_n() -> Iterator[Step]:
     """Exact distribution function of the mean rate over an interval that holds n jumps."""
     yield from _weights_to_transform()
-    yield _inversion(F_n(u))
-    yield _onto_ray(F_n(u), w(z) * _PHI**n)
+    yield inversion(F_n(u), w(z))
+    yield onto_ray(F_n(u), w(z) * PHI**n)
 
 
 @topic.formula(u, alpha, beta, lam, T, closed=False)
 def cdf() -> Iterator[Step]:
     """Exact distribution function of the mean rate over [0, T]."""
     yield from _weights_to_transform()
-    yield _inversion(F_n(u))
-    yield Step(
+    yield inversion(F_n(u), w(z))
+    yield poisson_sum()
+    yield Step("Call it K", Eq(K(z), kernel()))
+    yield Step("So, whatever the number of jumps", Eq(F(u), along_path(w(z) * K(z))))
+    yield onto_ray(F(u), w(z) * K(z))
+
+
+def poisson_sum() -> Step:
+    return Step(
         "Weight each number of jumps by its chance; the sum is their generating function",
-        Eq(sp.Sum(poisson(n, m) * _PHI**n, (n, 0, sp.oo)), _kernel()),
+        Eq(sp.Sum(poisson(n, m) * PHI**n, (n, 0, sp.oo)), kernel()),
     )
-    yield Step("Call it K", Eq(K(z), _kernel()))
-    yield Step("So, whatever the number of jumps", Eq(F(u), _along_path(w(z) * K(z))))
-    yield _onto_ray(F(u), w(z) * K(z))
 
 
-def _kernel() -> sp.Expr:
+def kernel() -> sp.Expr:
     generating = jump_generating_function()
     (variable,) = generating.free_symbols - {m}
-    return sp.exp(sp.factor_terms(sp.expand_log(sp.log(generating))).subs(variable, _PHI))
+    return sp.exp(sp.factor_terms(sp.expand_log(sp.log(generating))).subs(variable, PHI))
 
 
 @topic.formula(u, alpha, beta, lam, T, closed=False)
 def pdf() -> Iterator[Step]:
     """Exact density of the mean rate over [0, T]."""
     yield from cdf.steps[:-1]
-    at_end, growth = _kernel().subs(u, z), sp.cancel(_kernel().diff(u) / _kernel())
+    at_end, growth = kernel().subs(u, z), sp.cancel(kernel().diff(u) / kernel())
     confirm(at_end, poisson(0, m))
     yield Step(
         "Differentiate in u. At the end of the path Im w is π f(u), and K is the chance of no jump",
-        Eq(p(u), at_end * f(u) + _along_path(growth * w(z) * K(z))),
+        Eq(p(u), at_end * f(u) + along_path(growth * w(z) * K(z))),
     )
     yield Step(
         "Move the path onto the ray above u; now the quarter circle at infinity gives nothing",
-        Eq(p(u), at_end * f(u) - m * _along_ray(growth / m * w(z) * K(z))),
+        Eq(p(u), at_end * f(u) - m * along_ray(growth / m * w(z) * K(z))),
         cited=True,
     )
 

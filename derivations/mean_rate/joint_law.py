@@ -6,6 +6,18 @@ import sympy as sp
 
 from clockproof.derivations.domain import Parameter
 from clockproof.derivations.mean_rate.adjacent import diagonal_mass
+from clockproof.derivations.mean_rate.exact_law import (
+    F,
+    K,
+    along_ray,
+    inversion,
+    kernel,
+    onto_ray,
+    p,
+    poisson_sum,
+    w,
+    z,
+)
 from clockproof.derivations.mean_rate.mixture import (
     NORMAL_VARIANCES,
     approx_pdf,
@@ -20,7 +32,6 @@ from clockproof.derivations.mean_rate.process import (
     beta,
     f,
     gamma_density,
-    jump_generating_function,
     lam,
     m,
     m1,
@@ -35,7 +46,6 @@ from clockproof.derivations.mean_rate.process import (
     u,
     u1,
     u2,
-    z,
 )
 from clockproof.derivations.steps import Eq, Step, confirm
 
@@ -48,8 +58,7 @@ __all__ = [
     "approx_negative_chance",
 ]
 
-y = sp.Symbol("y", positive=True)
-w, K, q, F, p, Re, Im = sp.symbols("w K q F p Re Im", cls=sp.Function)
+q = sp.Function("q")
 GIVEN_FIRST = Parameter(u1, "mean rate over [0, S]")
 
 
@@ -63,34 +72,18 @@ def _one_interval() -> Iterator[Step]:
         Eq(E((mu_n - z) ** -(n + 1)), w(z) ** n / (r - z)),
         cited=True,
     )
-    given_n = ((u - z) * w(z)) ** n
+    yield inversion(Pr(mu_n <= u), 1 / (r - z))
+    yield poisson_sum()
+    yield Step("Call it K", Eq(K(z, u, m), kernel()))
+    yield onto_ray(F(u, r, m), K(z, u, m) / (r - z))
+    growth = sp.cancel(kernel().diff(u) / kernel())
+    confirm(kernel().subs(u, z), poisson(0, m))
     yield Step(
-        "Stieltjes inversion, along a path from the negative axis through the upper half-plane",
-        Eq(Pr(mu_n <= u), Im(sp.Integral(given_n / (r - z), (z, -1, u))) / sp.pi),
+        "Differentiate in u before moving the path. Its end gives the mass exp(-m) at u = r, and "
+        "K gives the density",
+        Eq(q(u, r, m), -m * along_ray(growth / m * K(z, u, m) / (r - z))),
         cited=True,
     )
-    kernel = jump_generating_function().subs(z, (u - z) * w(z))
-    yield Step(
-        "The Poisson sum over n is the generating function of the jumps",
-        Eq(sp.Sum(poisson(n, m) * given_n, (n, 0, sp.oo)), kernel),
-    )
-    yield Step("Call it K", Eq(K(z, u, m), kernel))
-    ray = u + sp.I * y
-    yield Step(
-        "Move the path onto the ray above u; the quarter circle at infinity gives 1/2",
-        Eq(F(u, r, m), sp.S.Half - _along_ray(K(ray, u, m) / (r - ray))),
-        cited=True,
-    )
-    slope = m * w(z)
-    confirm(kernel.diff(u), slope * kernel)
-    yield Step(
-        "Differentiate K in u. Beside the mass exp(-m) at u = r, the mean rate has the density",
-        Eq(q(u, r, m), -_along_ray((slope * K(z, u, m) / (r - z)).subs(z, ray))),
-    )
-
-
-def _along_ray(integrand: sp.Expr) -> sp.Expr:
-    return sp.Integral(Re(integrand), (y, 0, sp.oo)) / sp.pi
 
 
 def _over_shared_rate(given_r: sp.Expr) -> sp.Integral:

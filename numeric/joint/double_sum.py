@@ -8,19 +8,27 @@ radius. That is an estimate, but a cautious one: the finer rule has about twice 
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 
+import numpy as np
 from flint import acb, arb, ctx, fmpq
 
 from clockproof.derivations.errors import InputError
-from clockproof.numeric.arithmetic import INFINITY, ONE, ZERO, Real, rational
+from clockproof.numeric.arithmetic import INFINITY, ONE, ZERO, Real, is_exact, is_infinite, rational
 from clockproof.numeric.inputs import Point, described
+from clockproof.numeric.joint.cauchy import Node, divided_differences
 from clockproof.numeric.joint.resolution import frequency
+from clockproof.numeric.law.doubles import log_chance, log_density
+from clockproof.numeric.law.entries import pdf
+from clockproof.numeric.law.precise import rate_density
 from clockproof.numeric.law.stieltjes import w_ball
 from clockproof.numeric.law.support import check_range
 
-_MOST_NODES = 1600
+_MOST_WORK = 1_500_000  # a ray's nodes times the precision, to which the time is proportional
 _ROUNDING_BITS = 12  # of the working precision, that the rule does not try to reach
+_FARTHEST = 10**6
+_SLACK_BITS = 16  # of the precision asked for, that a value may lack
 
 
 class _TooManyNodes(Exception):
@@ -54,15 +62,15 @@ class _Ray:
         terms = (c * w for c, w in zip(self.weights, self.w, strict=True))
         return self.constant + sum(terms, acb(0)).real
 
+    def nodes(self, origin: fmpq) -> list[Node]:
+        places = (acb(self.u - origin, y) for y in self.y)
+        return list(map(Node, places, self.w, self.weights))
+
     def mean_product(self, other: "_Ray") -> arb:
         """Re a Re b is Re(a (b + conj b))/2, so the other ray is taken with its mirror image."""
-        places = [acb(other.u - self.u, y) for y in other.y]
-        nodes = list(zip(places, other.w, other.weights, strict=True))
-        nodes += [(z.conjugate(), w.conjugate(), c.conjugate()) for z, w, c in nodes]
-        total = acb(0)
-        for y, w1, c1 in zip(self.y, self.w, self.weights, strict=True):
-            z1 = acb(0, y)
-            total += c1 * sum([c2 * (w1 - w2) / (z1 - z2) for z2, w2, c2 in nodes])
+        upper = other.nodes(self.u)
+        mirrored = [Node(*(part.conjugate() for part in node)) for node in upper]
+        total = divided_differences(self.nodes(self.u), upper + mirrored)
         crossed = self.constant * other.mean + other.constant * self.mean
         return total.real / 2 + crossed - self.constant * other.constant
 
@@ -79,7 +87,7 @@ class _Pair:
 
     def quiet(self, u: fmpq, m: fmpq) -> arb:
         """The density of keeping the one rate u through an interval."""
-        return ((self.alpha - 1) * arb(u).log() - u - m - arb(self.alpha).lgamma()).exp()
+        return arb(-m).exp() * rate_density(arb(u), self.alpha)
 
     def first(self, density: bool) -> _Ray:
         return self._ray(self.u1, self.m1, density, 0)
@@ -91,16 +99,15 @@ class _Pair:
     def _ray(self, u: fmpq, m: fmpq, density: bool, stagger: float) -> _Ray:
         """Nodes evenly spaced in ln y between the scales that matter, and sparse beyond."""
         depth = (ctx.prec - _ROUNDING_BITS) * math.log(2)
-        turning = frequency(float(min(u, 10**6)), float(self.alpha), float(m))
+        turning = frequency(float(min(u, _FARTHEST)), float(self.alpha), float(m))
         step = math.pi / (0.8 * depth + turning)
         gap = abs(self.u1 - self.u2) or u * arb(-depth / 2).exp()
         bottom = min(float(arb(u).log()), float(arb(gap).log())) - 2
         top = float(arb((1 + m) * max(self.u1, self.u2, self.alpha + 1)).log()) + 2
         reach = math.log(depth + 8)
         length = top - bottom + 2 * reach
-        if length > 2 * _MOST_NODES * step:
+        if length * ctx.prec > _MOST_WORK * step:
             raise _TooManyNodes
-        step = max(step, length / _MOST_NODES)
         ray = _Ray(ZERO if density else ONE / 2, u, [], [], [])
         for j in range(math.ceil(length / step)):
             even = arb(j + stagger) * step + (bottom - reach)
@@ -137,7 +144,7 @@ def _estimate(value: Callable[..., arb], *rays: _Ray) -> arb:
 def _pair(point: Point) -> _Pair:
     before, total = point["lambda"] * point["S"], point["lambda"] * point["T"]
     check_range("the joint law", point["alpha"], total)
-    u1, u2 = (point.get(name, point["u1"]) / point["beta"] for name in ("u1", "u2"))
+    u1, u2 = (point[name] / point["beta"] for name in ("u1", "u2"))
     return _Pair(*map(rational, (u1, u2, point["alpha"], before, total - before)))
 
 
@@ -197,24 +204,66 @@ def _conditional_cdf(pair: _Pair, _: fmpq) -> Real:
     return _estimate(value, pair.first(density=True), pair.second(density=False))
 
 
-def _conditional_atom(pair: _Pair, _: fmpq) -> Real:
-    return pair.quiet(pair.u1, pair.m1 + pair.m2) / _marginal(pair) if pair.m1 else ONE
+_LAWS = {
+    "joint_pdf": _joint_pdf,
+    "joint_cdf": _joint_cdf,
+    "conditional_pdf": _conditional_pdf,
+    "conditional_cdf": _conditional_cdf,
+}
 
 
-def _enclosure(law: Callable[[_Pair, fmpq], Real]) -> Callable[[Point], list[Real]]:
-    def enclose(point: Point) -> list[Real]:
+def _cancelled_bits(name: str, pair: _Pair) -> int:
+    """A first guess: the terms are of about size 1, and the sum no larger than either margin."""
+    if pair.m1 == 0 or min(pair.u1, pair.u2) <= 0 or (name.endswith("pdf") and pair.u1 == pair.u2):
+        return 0
+    u = [float(min(x, _FARTHEST)) for x in (pair.u1, pair.u2)]
+    given = (
+        np.maximum(u, 1 / _FARTHEST**30),
+        float(pair.alpha),
+        1.0,
+        [float(pair.m1), float(pair.m2)],
+    )
+    density, chance = log_density(*given), log_chance(*given, below=True)
+    first = chance if name == "joint_cdf" else density
+    second = density if name.endswith("pdf") else chance
+    return int(-min(first[0], second[1], 0) / math.log(2))
+
+
+def sharpened(name: str, point: Point, most_bits: float = math.inf) -> Real | None:
+    """An entry at the current precision, with as many more bits as its terms cancel.
+
+    It is None if that takes more nodes or bits than are allowed.
+    """
+    pair, beta = _pair(point), rational(point["beta"])
+    wanted, bits = ctx.prec - _SLACK_BITS, ctx.prec + _SLACK_BITS + _cancelled_bits(name, pair)
+    while bits <= most_bits:
         try:
-            value = law(_pair(point), rational(point["beta"]))
+            with ctx.workprec(bits):
+                value = _LAWS[name](pair, beta)
         except _TooManyNodes:
-            raise InputError(
-                f"the joint law cannot be computed to so many digits at {described(point)}: ask "
-                "for fewer, or for u1 and u2 less far in a tail"
-            ) from None
-        return [value]
+            break
+        if is_exact(value) or is_infinite(value):
+            return value
+        if (reached := value.rel_accuracy_bits()) >= wanted:
+            return value
+        bits += wanted - reached + 4 if reached > 0 else max(wanted, bits // 2)
+    return None
 
-    return enclose
+
+def conditional_atom(point: Point) -> list[Real]:
+    """One interval decides it, so no tail is too far."""
+    check_range("the joint law", point["alpha"], m := point["lambda"] * point["T"])
+    if m == 0:
+        return [ONE]
+    at = {name: point[name] for name in ("alpha", "beta", "lambda")} | {"u": point["u1"]}
+    one_rate, whole = (pdf(at | {"T": T}) for T in (Fraction(0), point["S"]))
+    return [arb(-rational(m)).exp() * one_rate / whole]
 
 
-joint_pdf, joint_cdf = _enclosure(_joint_pdf), _enclosure(_joint_cdf)
-conditional_pdf, conditional_cdf = _enclosure(_conditional_pdf), _enclosure(_conditional_cdf)
-conditional_atom = _enclosure(_conditional_atom)
+def enclose(name: str, point: Point) -> list[Real]:
+    if (value := sharpened(name, point)) is None:
+        raise InputError(
+            f"the joint law cannot be computed to so many digits at {described(point)}: ask "
+            "for fewer, or for u1 and u2 less far in a tail"
+        )
+    return [value]

@@ -1,31 +1,37 @@
 """The joint and conditional laws over arrays of doubles, by integrating over the shared rate.
 
-Far in a tail the terms cancel. A value lost in rounding there is 0, as if it had underflowed.
+Far in a tail the terms cancel. A small call computes such values again in balls. In a large one, or
+too far out even for that, a value that is lost in rounding is 0, as if it had underflowed.
 """
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
+from flint import ctx
 from numpy.typing import NDArray
 from scipy import special
 
 from clockproof.derivations.errors import InputError
+from clockproof.numeric.joint import double_sum
 from clockproof.numeric.joint.given_rate import GivenRate
 from clockproof.numeric.joint.quadrature import Floats, Indices, integrate
-from clockproof.numeric.law.doubles import log_density
-from clockproof.numeric.law.support import check_range
+from clockproof.numeric.law.doubles import check_ranges, log_density
 
 Mask = NDArray[np.bool_]
+Values = tuple[Floats, Mask]  # with where they are in doubt; NaN where nothing can be said
 
 _LEAST_RATE = 1e-100  # in units of β
 _MOST_RATE = 1500.0  # past it, every density and upper tail underflows
 _NEGLECTED_MASS = 1e-25
-_LEAST_SIGNAL = 10  # times the noise
+_LEAST_SIGNAL, _CLEAR_SIGNAL = 10, 1e6  # times the noise
+_SMALL_CALL = 25  # points
+_REDONE_BITS, _MOST_REDONE_BITS = 48, 640
 _PAIRS_AT_ONCE, _VALUES_AT_ONCE = 10_000, 256
 _TOO_FAR = (
-    "u1 is too far in a tail for the conditional law in doubles; clockproof.exact goes farther"
+    "u1 is too far in a tail for the conditional law in doubles; one point at a time goes farther"
 )
 
 
@@ -57,7 +63,7 @@ class _Pairs:
     def second(self, density: bool) -> GivenRate:
         return GivenRate(self.u2, self.alpha, self.m2, np.exp(self._edges.max()), density)
 
-    def joined(self, first: GivenRate, second: GivenRate) -> Floats:
+    def joined(self, first: GivenRate, second: GivenRate) -> Values:
         """The average over r of both factors, or 0 where rounding leaves nothing of it."""
         log_u1, log_u2 = np.log(self.u1), np.log(self.u2)
 
@@ -73,32 +79,21 @@ class _Pairs:
         every = np.arange(total.size)
         total += first.quiet * second(every, -self.gap / self.u2)
         total += second.quiet * first(every, self.gap / self.u1)
-        return np.where(total > _LEAST_SIGNAL * noise, total, 0)
+        return np.where(total > _LEAST_SIGNAL * noise, total, 0), total < _CLEAR_SIGNAL * noise
+
+    def given_first(self, density: bool) -> Values:
+        first = self.first(density=True)
+        joined, doubtful = self.joined(first, self.second(density))
+        resolved = first.marginal > _CLEAR_SIGNAL * first.noise
+        return joined / np.where(resolved, first.marginal, np.nan), doubtful | ~resolved
 
 
-def _divisor(first: GivenRate) -> Floats:
-    """The density of u1, where doubles resolve it well enough to divide by."""
-    if np.any(first.marginal <= 1e6 * first.noise):
-        raise InputError(_TOO_FAR)
-    return np.asarray(first.marginal)
-
-
-def _joint_pdf(pairs: _Pairs) -> Floats:
-    return pairs.joined(pairs.first(density=True), pairs.second(density=True))
-
-
-def _joint_cdf(pairs: _Pairs) -> Floats:
-    return pairs.joined(pairs.first(density=False), pairs.second(density=False))
-
-
-def _conditional_pdf(pairs: _Pairs) -> Floats:
-    first = pairs.first(density=True)
-    return pairs.joined(first, pairs.second(density=True)) / _divisor(first)
-
-
-def _conditional_cdf(pairs: _Pairs) -> Floats:
-    first = pairs.first(density=True)
-    return pairs.joined(first, pairs.second(density=False)) / _divisor(first)
+_LAWS: dict[str, Callable[[_Pairs], Values]] = {
+    "joint_pdf": lambda pairs: pairs.joined(pairs.first(True), pairs.second(True)),
+    "joint_cdf": lambda pairs: pairs.joined(pairs.first(False), pairs.second(False)),
+    "conditional_pdf": lambda pairs: pairs.given_first(density=True),
+    "conditional_cdf": lambda pairs: pairs.given_first(density=False),
+}
 
 
 def _batches(index: Indices, u1: Floats, u2: Floats) -> Iterator[Indices]:
@@ -112,7 +107,7 @@ def _batches(index: Indices, u1: Floats, u2: Floats) -> Iterator[Indices]:
         yield from _batches(half, u1, u2)
 
 
-def _evaluate(law: Callable[[_Pairs], Floats], wanted: Mask, at: Mapping[str, Floats]) -> Floats:
+def _evaluate(law: str, wanted: Mask, at: Mapping[str, Floats]) -> Floats:
     """The law at β = 1 where it is wanted, and 0 elsewhere."""
     flat = {name: values[wanted] for name, values in at.items()}
     with np.errstate(over="ignore"):
@@ -123,23 +118,36 @@ def _evaluate(law: Callable[[_Pairs], Floats], wanted: Mask, at: Mapping[str, Fl
     gap = np.clip(gap, -u1, u2)
     settings = [flat["alpha"], flat["lam"] * flat["S"], flat["lam"] * (flat["T"] - flat["S"])]
     distinct, setting = np.unique(np.column_stack(settings), axis=0, return_inverse=True)
-    values = np.empty_like(u1)
+    values, doubtful = np.empty_like(u1), np.empty(u1.shape, bool)
     for number, (alpha, m1, m2) in enumerate(distinct):
         for batch in _batches(np.flatnonzero(setting == number), u1, u2):
-            values[batch] = law(_Pairs(u1[batch], u2[batch], gap[batch], alpha, m1, m2))
+            pairs = _Pairs(u1[batch], u2[batch], gap[batch], alpha, m1, m2)
+            values[batch], doubtful[batch] = _LAWS[law](pairs)
+    if wanted.size <= _SMALL_CALL:
+        for index in np.flatnonzero(doubtful):
+            one = {name: column[index] for name, column in flat.items()}
+            # The cost goes as the square of the bits, so this bounds it for the whole call.
+            redone = _in_balls(law, one, _MOST_REDONE_BITS / np.sqrt(doubtful.sum()))
+            values[index] = values[index] if redone is None else redone
+    if np.isnan(values).any():
+        raise InputError(_TOO_FAR)
     result = np.zeros(wanted.shape)
     result[wanted] = values
     return result
 
 
-def _check(alpha: Floats, m: Floats) -> None:
-    for shape in (alpha.min(), alpha.max()):
-        check_range("the joint law", shape, m.max())
+def _in_balls(law: str, at: Mapping[str, float], most_bits: float) -> float | None:
+    """One value at β = 1, or None if that would take more bits."""
+    point = {name.replace("lam", "lambda"): Fraction(float(x)) for name, x in at.items()}
+    point |= {name: point[name] / point["beta"] for name in ("u1", "u2", "beta")}
+    with ctx.workprec(_REDONE_BITS):
+        value = double_sum.sharpened(law, point, most_bits)
+    return None if value is None else float(value)
 
 
-def _density(law: Callable[[_Pairs], Floats], at: Mapping[str, Floats]) -> Floats:
+def _density(law: str, at: Mapping[str, Floats]) -> Floats:
     """At u = 0 a density is its limit from above, which is finite and positive for α = 1 alone."""
-    _check(at["alpha"], at["lam"] * at["T"])
+    check_ranges("the joint law", at["alpha"], at["lam"] * at["T"])
     lower, alpha, beta = np.minimum(at["u1"], at["u2"]), at["alpha"], at["beta"]
     positive = (at["lam"] > 0) & ((lower > 0) | ((lower == 0) & (alpha <= 1)))
     infinite = positive & ((at["u1"] == at["u2"]) | ((lower == 0) & (alpha < 1)))
@@ -148,33 +156,33 @@ def _density(law: Callable[[_Pairs], Floats], at: Mapping[str, Floats]) -> Float
     return np.where(infinite, np.inf, _evaluate(law, positive & ~infinite, {**at, **moved}))
 
 
-def _chance(law: Callable[[_Pairs], Floats], at: Mapping[str, Floats]) -> Floats:
-    _check(at["alpha"], at["lam"] * at["T"])
+def _chance(law: str, at: Mapping[str, Floats]) -> Floats:
+    check_ranges("the joint law", at["alpha"], at["lam"] * at["T"])
     chance = _evaluate(law, np.minimum(at["u1"], at["u2"]) > 0, at)
     # Rounding may pass 1 in the last digits.
     return np.minimum(chance, 1)
 
 
 def joint_pdf(**at: Floats) -> Floats:
-    return _density(_joint_pdf, at) / at["beta"] / at["beta"]
+    return _density("joint_pdf", at) / at["beta"] / at["beta"]
 
 
 def joint_cdf(**at: Floats) -> Floats:
-    return _chance(_joint_cdf, at)
+    return _chance("joint_cdf", at)
 
 
 def conditional_pdf(**at: Floats) -> Floats:
-    return _density(_conditional_pdf, at) / at["beta"]
+    return _density("conditional_pdf", at) / at["beta"]
 
 
 def conditional_cdf(**at: Floats) -> Floats:
-    return _chance(_conditional_cdf, at)
+    return _chance("conditional_cdf", at)
 
 
 def conditional_atom(
     u1: Floats, alpha: Floats, beta: Floats, lam: Floats, S: Floats, T: Floats
 ) -> Floats:
-    _check(alpha, lam * T)
+    check_ranges("the joint law", alpha, lam * T)
     if np.any(u1 / _MOST_RATE > beta):
         raise InputError(_TOO_FAR)
     one_rate = log_density(u1, alpha, beta, 0.0)

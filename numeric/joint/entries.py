@@ -1,13 +1,14 @@
 """The algorithms of this package, by the name of their entry."""
 
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
 from typing import Any
 
 from clockproof.numeric.algorithms import Algorithm
 from clockproof.numeric.joint import laplace, moments
 
-_JOINT = ("joint_pdf", "joint_cdf", "conditional_pdf", "conditional_cdf", "conditional_atom")
+_JOINT = ("joint_pdf", "joint_cdf", "conditional_pdf", "conditional_cdf")
 
 
 def _on_first_use(module: str, name: str) -> Callable[..., Any]:
@@ -22,14 +23,21 @@ ALGORITHMS = {
     **laplace.ALGORITHMS,
     **{
         f"mean_rate.{name}": Algorithm(
-            _on_first_use("double_sum", name),
+            partial(_on_first_use("double_sum", "enclose"), name),
             _on_first_use("doubles", name),
             most_digits=30,
-            spare_bits=200,
+            spare_bits=64,
             rigorous=False,
         )
         for name in _JOINT
     },
+    "mean_rate.conditional_atom": Algorithm(
+        _on_first_use("double_sum", "conditional_atom"),
+        _on_first_use("doubles", "conditional_atom"),
+        most_digits=30,
+        spare_bits=256,
+        rigorous=False,
+    ),
     # These two work in doubles, so more precision would not narrow them.
     "mean_rate.approx_negative_chance": Algorithm(
         _on_first_use("negative", "negative_chance"), most_digits=8, spare_bits=0, rigorous=False

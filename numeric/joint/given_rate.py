@@ -17,7 +17,7 @@ _CLOSEST = -37.0  # t at which r is the double next to u
 _TABLE_STEP = 0.04
 _SPLINE_ORDER = 5
 _MARGIN = 1.5  # of t, in which the spline forgets the ends of its table
-_COLUMNS_AT_ONCE = 256
+_TERMS_AT_ONCE = 1 << 21  # few products, since each waits for its threads on a busy machine
 _ROUNDING = 2e-16
 
 
@@ -81,9 +81,11 @@ def _convolved(kernel: Complexes, s: Floats, t: Floats) -> Floats:
     """-Re Σ kernel y/(r - u - iy) for each u, for r below u and above it, and for each t."""
     real, imaginary = kernel.real.copy(), kernel.imag.copy()
     sides = np.empty((len(kernel), 2, t.size))
-    for start in range(0, t.size, _COLUMNS_AT_ONCE):
-        columns = slice(start, start + _COLUMNS_AT_ONCE)
-        ratio = np.exp(s[:, None] - t[columns])
-        odd, even = real @ (1 / (ratio + 1 / ratio)), imaginary @ (1 / (1 + ratio**-2))
+    width = _TERMS_AT_ONCE // s.size
+    for start in range(0, t.size, width):
+        columns = slice(start, start + width)
+        ratio = np.outer(np.exp(s), np.exp(-t[columns]))
+        share = ratio / (1 + ratio * ratio)
+        odd, even = real @ share, imaginary @ (ratio * share)
         sides[:, 0, columns], sides[:, 1, columns] = even + odd, even - odd
     return sides

@@ -16,13 +16,13 @@ SMALLEST, LARGEST = 1e-280, 1e12
 
 
 def log_density(u: Any, alpha: Any, beta: Any, m: Any) -> Floats:
-    _check(alpha, m)
+    check_ranges("the exact law", alpha, m)
     return np.asarray(_by_shape(_log_density, u, alpha, beta, m) - np.log(beta))
 
 
 def log_chance(u: Any, alpha: Any, beta: Any, m: Any, below: Any) -> Floats:
     """The logarithm of the chance of a mean rate below u, or of one above it."""
-    _check(alpha, m)
+    check_ranges("the exact law", alpha, m)
     return _from_tail(_by_shape(_log_tail, u, alpha, beta, m), u, alpha, beta, below)
 
 
@@ -36,9 +36,9 @@ def log_chance_given_n(u: Any, alpha: Any, beta: Any, n: Any) -> Floats:
     return _from_tail(_by_shape(_log_tail_given_n, u, alpha, beta, n), u, alpha, beta, True)
 
 
-def _check(alpha: Any, m: Any) -> None:
+def check_ranges(what: str, alpha: Any, m: Any) -> None:
     for shape in (np.min(alpha, initial=1), np.max(alpha, initial=1)):
-        check_range("the exact law", shape, np.max(m, initial=0))
+        check_range(what, shape, np.max(m, initial=0))
 
 
 def _check_given_n(u: Any, alpha: Any, beta: Any, n: Any) -> None:
@@ -150,7 +150,7 @@ def log_quantile(log_q: Any, alpha: Any, m: Any, below: Any) -> Floats:
 def quantile(q: Any, alpha: Any, beta: Any, m: Any, below: bool = True) -> Floats:
     """The u for which the chance of a mean rate below it, or above it, is q."""
     q, alpha, beta, m = np.broadcast_arrays(q, alpha, beta, m)
-    _check(alpha, m)
+    check_ranges("the exact law", alpha, m)
     lower, tail = (q <= 0.5) == below, np.minimum(q, 1 - q)
     result = np.where(lower, 0.0, np.inf)
     rows = tail > 0

@@ -59,7 +59,7 @@ def _density_at_zero(law: Law) -> Real:
     return multiply(rational(law.n), power(gamma(1 - rational(law.alpha)), rational(law.n + 1)))
 
 
-def _pdf(point: Point) -> Real:
+def pdf(point: Point) -> Real:
     law, x = _law(point), _scaled(point)
     if x < 0:
         return ZERO
@@ -71,7 +71,7 @@ def _logpdf(point: Point) -> Real:
     law, x = _law(point), _scaled(point)
     if law.alpha == 1 and x >= 0 and 0 in (x, law.m):  # exp(-x - m), whose logarithm is exact
         return -rational(x + law.m) - log(rational(point["beta"]))
-    density = _pdf(point)
+    density = pdf(point)
     return density if is_infinite(density) else -INFINITY if density == 0 else log(density)
 
 
@@ -131,13 +131,13 @@ def _by_search(distance: Callable[[Point], list[Real]]) -> Algorithm:
 
 
 ALGORITHMS = {
-    "mean_rate.pdf": _by_quadrature(_pdf, _pdf_floats),
+    "mean_rate.pdf": _by_quadrature(pdf, _pdf_floats),
     "mean_rate.logpdf": _by_quadrature(_logpdf, _logpdf_floats),
     "mean_rate.cdf": _by_quadrature(_cdf, _cdf_floats),
     "mean_rate.sf": _by_quadrature(_sf, _sf_floats),
     "mean_rate.quantile": _by_quadrature(_quantile, _quantile_floats),
     "mean_rate.pdf_given_n": _by_quadrature(
-        _pdf, lambda **at: _exp(doubles.log_density_given_n(**at))
+        pdf, lambda **at: _exp(doubles.log_density_given_n(**at))
     ),
     "mean_rate.cdf_given_n": _by_quadrature(
         _cdf, lambda **at: _exp(doubles.log_chance_given_n(**at))

@@ -34,7 +34,7 @@ class Law:
 
     def density(self, u: Fraction) -> arb:
         if self.m == 0 and self.n == 0:
-            return _rate_density(_ball(u), rational(self.alpha))
+            return rate_density(_ball(u), rational(self.alpha))
         return _Integrals(self, _ball(u)).settled()[0]
 
     def chance(self, u: Fraction, below: bool) -> arb:
@@ -66,7 +66,7 @@ def _ball(u: Fraction) -> arb:
         return arb(rational(u))
 
 
-def _rate_density(x: arb, alpha: fmpq) -> arb:
+def rate_density(x: arb, alpha: fmpq) -> arb:
     return ((alpha - 1) * x.log() - x - arb(alpha).lgamma()).exp()
 
 
@@ -111,7 +111,7 @@ class _Integrals:
     def _whole_density(self, integral: arb) -> arb:
         if self._n:
             return self._n * integral
-        return self._m * integral + arb(-self._m).exp() * _rate_density(self._u, self._alpha)
+        return self._m * integral + arb(-self._m).exp() * rate_density(self._u, self._alpha)
 
     def _rule(self, count: int, offset: fmpq) -> list[arb]:
         density, tail = arb(0), arb(0)
@@ -129,7 +129,7 @@ class _Integrals:
                 z, distance, slope = piece.node(acb(tau), self._u, self._gap)
                 transform = w_ball(z, self._alpha)
                 if piece.on_axis:
-                    transform = acb(transform.real, arb.pi() * _rate_density(z.real, self._alpha))
+                    transform = acb(transform.real, arb.pi() * rate_density(z.real, self._alpha))
                 phi = distance * transform
                 term = phi ** (self._n + 1) * (self._m * (phi - 1)).exp()
                 yield term * slope * stretch * length, distance, transform
