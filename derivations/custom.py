@@ -97,9 +97,16 @@ def equilibrium_of(chain: Chain, eliminate: bool) -> Equilibrium:
 
 
 def resolution_of(chain: Chain) -> Resolution:
-    tidy = cache(chain.tidy)
-    found = markov.resolution(chain.reduced(chain.generator))
-    return {tidy(value): [x.applyfunc(tidy) for x in parts] for value, parts in found.items()}
+    real = equilibrium.has_real_eigenvalues(chain.generator.tolist(), chain.is_zero)
+    found = markov.resolution(chain.reduced(chain.generator), real)
+    pair = {value: parts for value, parts in found.items() if _radicands(value)}
+    tidy, rational = cache(chain.tidy), (value for value in found if value not in pair)
+    return {tidy(value): [x.applyfunc(tidy) for x in found[value]] for value in rational} | pair
+
+
+def _radicands(expression: sp.Basic) -> list[sp.Expr]:
+    roots = (power for power in expression.atoms(sp.Pow) if not power.exp.is_Integer)
+    return sorted((root.base for root in roots), key=lambda x: (len(str(x)), str(x)))
 
 
 @dataclass(frozen=True)
@@ -112,6 +119,13 @@ class Derivation:
     resolution: Resolution | None
 
     def names(self) -> dict[sp.Symbol, sp.Expr]:
+        return self._mean_rate() | self._root()
+
+    def _root(self) -> dict[sp.Symbol, sp.Expr]:
+        radicands = _radicands(sp.Tuple(*self.resolution or ()))
+        return {self.chain.symbol("s"): sp.sqrt(x) for x in radicands[-1:] if x.is_Add}
+
+    def _mean_rate(self) -> dict[sp.Symbol, sp.Expr]:
         if not (self.chain.scaled and self.stationary):
             return {}
         leaving = -self.chain.generator.diagonal()
@@ -144,14 +158,19 @@ class Derivation:
         if chain.scaled:
             a, time = chain.symbol("i"), t / mu
             pi, entry = (sp.Function(chain.symbol(name).name) for name in ("pi", "M"))
-            mean = self.names().get(mu, -sp.Sum(pi(a) * entry(a, a), (a, 1, len(chain.states))))
+            definition = -sp.Sum(pi(a) * entry(a, a), (a, 1, len(chain.states)))
+            mean = self._mean_rate().get(mu, definition)
             yield Step("There, substitutions come at the rate", Eq(mu, mean))
         if self.resolution is None:
             yield Step("Take the exponential of the generator M", Eq(P(t), sp.exp(M * time)))
             return
-        eigenvalues = sp.ImmutableMatrix(list(self.resolution))
+        short = {}
+        for s, root in self._root().items():
+            yield Step("Two eigenvalues solve a quadratic, and hold the root", Eq(s, root))
+            short = {root: s, 1 / root: 1 / s}
+        eigenvalues = sp.ImmutableMatrix(list(self.resolution)).xreplace(short)
         yield Step("The distinct eigenvalues", Eq(chain.symbol("l"), eigenvalues))
         reason = "Weight each eigenvalue's projector by its exponential"
         if any(len(parts) > 1 for parts in self.resolution.values()):
             reason += "; M cannot be diagonalised, which brings in powers of t"
-        yield Step(reason, Eq(P(t), markov.combined(self.resolution, time)))
+        yield Step(reason, Eq(P(t), markov.combined(self.resolution, time).xreplace(short)))

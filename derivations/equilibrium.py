@@ -50,6 +50,13 @@ def balancing_weights(rates: Rows, is_zero: Callable[[sp.Expr], bool]) -> list[s
     return [weights[a] for a in range(len(rates))]
 
 
+def has_real_eigenvalues(rates: Rows, is_zero: Callable[[sp.Expr], bool]) -> bool:
+    """They are real if the chain is reversible but for changes that can never be undone."""
+    reach = reachable(rates)
+    inner = [[x if a in reach[b] else 0 for b, x in enumerate(row)] for a, row in enumerate(rates)]
+    return balancing_weights(inner, is_zero) is not None
+
+
 def stationary_weights(generator: sp.Matrix) -> list[sp.Expr]:
     """A solution of wQ = 0, for a chain with one closed class."""
     _, M = DomainMatrix.from_Matrix(generator).to_field().clear_denoms(convert=True)

@@ -33,7 +33,7 @@ class _Deferred(Generic[Fact]):
         fact = self._default if formula is None else vars(formula)[self._name]
         if fact is None:
             raise AttributeError(self._name)  # tells the dataclass that there is no default
-        return fact() if callable(fact) else fact  # type: ignore[no-any-return]
+        return fact() if callable(fact) else fact
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -1,6 +1,6 @@
 """From the generator of a Markov chain to its transition probabilities."""
 
-from functools import lru_cache
+from functools import lru_cache, reduce
 from math import prod
 from random import Random
 from typing import Any
@@ -17,7 +17,7 @@ _FEW_STATES, _FEW_EIGENVALUES = 6, 4
 
 
 class NoClosedForm(InputError):
-    """The generator's exponential is no sum of exponentials with rational rates."""
+    """The generator's exponential is no sum of exponentials with simple real rates."""
 
     def __init__(self, reason: str = "the eigenvalues are not rational in the rates") -> None:
         super().__init__(reason)
@@ -47,8 +47,10 @@ def combined(found: Resolution, time: sp.Expr) -> sp.ImmutableMatrix:
 
 
 @lru_cache(maxsize=64)
-def resolution(generator: sp.ImmutableMatrix) -> Resolution:
+def resolution(generator: sp.ImmutableMatrix, real: bool = False) -> Resolution:
     """For each eigenvalue λ with projector Π, the matrices (Q - λ)^k Π that may not vanish.
+
+    Two eigenvalues may hold a square root, if that is plainly real or `real` vouches for it.
 
     `Matrix.exp` takes seconds to minutes on symbolic 4×4 generators; this stays among
     polynomials, where every operation is fast, and divides last.
@@ -56,36 +58,60 @@ def resolution(generator: sp.ImmutableMatrix) -> Resolution:
     Q = DomainMatrix.from_Matrix(generator).to_field().to_sparse()
     field, one = Q.domain, DomainMatrix.eye(Q.shape, Q.domain)
     scale, M = Q.clear_denoms(convert=True)
-    factors, ring_one = _linear_factors(M), DomainMatrix.eye(M.shape, M.domain)
-    killers = [(M * a + ring_one * b) ** order for (a, b), order in factors]
-    linear = [([field.convert_from(x, M.domain) for x in line], order) for line, order in factors]
+    factors, ring_one = _factors(M), DomainMatrix.eye(M.shape, M.domain)
+    if len(last := factors[-1][0]) > 2 and not real:
+        discriminant = M.domain.to_sympy(last[1] ** 2 - 4 * last[0] * last[2])
+        if not discriminant.is_positive:
+            raise NoClosedForm
+    killers = [_at(factor, M, ring_one) ** order for factor, order in factors]
+    factors = [([field.convert_from(x, M.domain) for x in f], order) for f, order in factors]
+    unit = field.convert_from(scale.element, M.domain)
 
-    found, total = {}, one * field.zero
-    for j, ((slope, intercept), order) in enumerate(linear):
-        root = -intercept / slope
-        size = prod((a * root + b) ** m for k, ((a, b), m) in enumerate(linear) if k != j)
+    found: Resolution = {}
+    rest = one
+    for j, (factor, order) in enumerate(factors):
+        if len(factor) > 2:  # it comes last, and takes what the other projectors leave
+            a, b, c = factor
+            return found | _pair(Q, rest, -b / (2 * a * unit), c / (a * unit**2))
+        root = -factor[1] / factor[0]
+        size = prod(_at(f, root, field.one) ** m for k, (f, m) in enumerate(factors) if k != j)
         others = prod(killers[:j] + killers[j + 1 :], start=ring_one)
         parts = [others.convert_to(field) * (field.one / size)]
-        eigenvalue = root / field.convert_from(scale.element, M.domain)
+        eigenvalue = root / unit
         if order > 1:
             parts = [one - (one - parts[0]) ** order]  # this takes out what is nilpotent
             for _ in range(order - 1):
                 parts.append((Q - one * eigenvalue) * parts[-1])
-        total += parts[0]
+        rest -= parts[0]
         found[sp.factor(field.to_sympy(eigenvalue))] = [x.to_Matrix().as_immutable() for x in parts]
-    if not (total - one).is_zero_matrix:
+    if not rest.is_zero_matrix:
         raise DerivationError("the projectors do not sum to the identity")
     return found
 
 
-def _linear_factors(M: DomainMatrix) -> list[tuple[list[Any], int]]:
-    """Factors a x + b, each with an order, whose product is zero at x = M."""
-    _, factors = dup_factor_list(_annihilator(M), M.domain)
-    if any(len(coefficients) > 2 for coefficients, _ in factors):
+def _pair(Q: DomainMatrix, both: DomainMatrix, mean: Any, product: Any) -> Resolution:
+    """Split the projector of two eigenvalues, mean ± root. On its range, (Q - mean)² = root²."""
+    square, odd = mean**2 - product, Q * both - both * mean
+    if not (odd * odd - both * square).is_zero_matrix:
+        raise NoClosedForm
+    root = sp.sqrt(sp.factor(Q.domain.to_sympy(square))).replace(sp.Abs, sp.Id)  # both signs come
+    even, odd = (x.to_Matrix().as_immutable().applyfunc(sp.factor) for x in (both, odd))
+    return {Q.domain.to_sympy(mean) + x: [(even + odd / x) / 2] for x in (root, -root)}
+
+
+def _at(coefficients: list[Any], x: Any, one: Any) -> Any:
+    first, *others = coefficients
+    return reduce(lambda total, next_one: total * x + one * next_one, others, one * first)
+
+
+def _factors(M: DomainMatrix) -> list[tuple[list[Any], int]]:
+    """Linear factors and at most one quadratic, with orders, whose product is zero at x = M."""
+    factors = sorted(dup_factor_list(_annihilator(M), M.domain)[1], key=lambda f: len(f[0]))
+    if sum(len(factor) - 2 for factor, _ in factors) > 1:
         raise NoClosedForm
     one = DomainMatrix.eye(M.shape, M.domain)
-    for attempt in ([(line, 1) for line, _ in factors], factors):
-        if prod(((M * a + one * b) ** m for (a, b), m in attempt), start=one).is_zero_matrix:
+    for attempt in ([(factor, 1) for factor, _ in factors], factors):
+        if prod((_at(factor, M, one) ** m for factor, m in attempt), start=one).is_zero_matrix:
             return list(attempt)
     raise DerivationError("no polynomial was found that annihilates the generator")
 

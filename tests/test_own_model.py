@@ -150,6 +150,23 @@ def test_a_generator_that_cannot_be_diagonalised_has_powers_of_t():
     assert entry.expr == a * t * sp.exp(-a * t)
 
 
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["-", "a", 0], ["b", "-", "a"], [0, "b", "-"]],
+        [["-", "a", 0], ["b", "-", 1], [0, 0, "-"]],
+        [["-", "a*(1-b)", 0], ["1-b", "-", "a*(1-b)"], [0, "1-b", "-"]],
+    ],
+)
+def test_two_real_eigenvalues_may_hold_a_square_root(rows, high_precision):
+    formula, point = clockproof.model(rows).transition, {"t": 2, "a": 3, "b": F(1, 5)}
+    derived = formula.expr.subs({formula.symbols[x]: point[x] for x in point}).n(40)
+    numeric = [[x if x == "-" else F(str(sp.sympify(x).subs(point))) for x in row] for row in rows]
+    assert mp.norm(mp.matrix(derived.tolist()) - expm(numeric, 2)) < 1e-35
+    assert "√" in clockproof.show(formula, steps=True)
+    assert clockproof.check(formula["1", "2"], "1 - exp(-a*t)").verdict == "refuted"
+
+
 def test_a_cycle_has_complex_eigenvalues_and_is_not_reversible():
     cycle = clockproof.model([["-", "a", 0], [0, "-", "b"], [1, 0, "-"]])
     assert not cycle.transition.closed

@@ -85,9 +85,13 @@ class Model:
         return self._formula(
             "transition",
             lambda: f"the chance of each state, given the state a time t before.{self._caveat}",
-            lambda: replace(self._equilibrium, resolution=self._search[0]).transition_steps(),
+            lambda: self._derivation.transition_steps(),
             lambda: self._search[0] is not None,
         )
+
+    @property
+    def _derivation(self) -> Derivation:
+        return replace(self._equilibrium, resolution=self._search[0])
 
     @cached_property
     def _caveat(self) -> str:
@@ -144,7 +148,7 @@ class Model:
             closed=closed,
             labels=(self.states,) * (1 if part == "stationary" else 2),
             conventions=lambda: (*self._units(timed), *self._facts()),
-            abbreviate=lambda: self._equilibrium.names() if timed else {},
+            abbreviate=lambda: self._derivation.names() if timed else {},
             algorithm=Algorithm(getattr(self._values, part), most_digits=self._values.most_digits),
             specialise=partial(self._specialised, part),
         )

@@ -62,9 +62,9 @@ class Values:
         return fraction(max(1 - min(both) / max(both) for both in flows if any(both)))
 
     def count_eigenvalues(self) -> int | None:
-        """How many are distinct; None proves that they are not all rational in the parameters.
+        """How many are distinct; None proves that over two are not rational in the parameters.
 
-        If they were, the characteristic polynomial would split at any point, modulo any prime.
+        One that is rational is a root at any point, modulo any prime.
         """
         rates = self._rates(generic_point(self._chain.parameters, self._chain.frequencies))
         distinct = 0
@@ -72,7 +72,7 @@ class Values:
             if all(rate.q % prime for row in rates for rate in row):
                 matrix = nmod_mat([[_residue(x, prime) for x in row] for row in rates], prime)
                 roots = matrix.charpoly().roots()
-                if sum(times for _, times in roots) < len(rates):
+                if sum(times for _, times in roots) < len(rates) - 2:
                     return None
                 distinct = max(distinct, len(roots))
         return distinct
