@@ -57,15 +57,17 @@ def decide(
     point = inputs.partial_point(formula, stated | dict(point))
     trial = _Trial(formula, point, {*let, *(name for x in readings for name in x.definitions)})
     sides = [(reading, pose(formula, reading, point, relation)) for reading in readings]
+    notes = inputs.rescaling_notes(formula, stated | dict(given))
     # In a chain a = b = c, a side that is plainly wrong matters more than one that is hard.
     for stage in (trial.at_round_points, trial.in_depth):
         for reading, posed in sides:
             if (verdict := stage(reading, posed)) is not None:
-                return verdict
+                return replace(verdict, notes=notes)
     return replace(
         trial.verdict("proved", readings[-1]),
         read_as="; and ".join(reading.text() for reading in readings),
         read_as_latex=r" \quad \text{and} \quad ".join(x.latex() for x in readings),
+        notes=notes,
     )
 
 

@@ -94,10 +94,7 @@ def value_at(formula: Formula, given: Mapping[str, object], digits: int | None) 
     point = inputs.whole_point(formula, given)
     numbers = certified.certify(formula, point, digits)
     rigorous = certified.method(formula).rigorous
-    notes = []
-    typed = inputs.with_defaults(formula, given)
-    if any(inputs.exact_number(typed[name], name) != value for name, value in point.items()):
-        notes.append("The frequencies were rescaled to sum to 1.")
+    notes = list(inputs.rescaling_notes(formula, given))
     if not rigorous:
         notes.append("These digits rest on a convergence estimate, not on a rigorous bound.")
     return Value(formula, point, tuple(numbers), rigorous, tuple(notes))

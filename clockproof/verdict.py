@@ -29,6 +29,7 @@ class Verdict:
     right_formula, right_latex: the derived formula, the first in the notation that was used.
     reasons: why it is wrong, each one proved; or, if undecided, what was tried.
     abbreviations: the definitions of the short names in `right_formula`.
+    notes: what was done to the given values.
     """
 
     name: str
@@ -40,6 +41,7 @@ class Verdict:
     counterexample: Counterexample | None = None
     reasons: tuple[str, ...] = ()
     abbreviations: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
 
     def __bool__(self) -> bool:
         return self.verdict == "proved"
@@ -70,5 +72,6 @@ class Verdict:
             rows += [("where", definition) for definition in self.abbreviations]
         label = "tried" if self.verdict == "undecided" else "why"
         rows += [(label, reason) for reason in self.reasons]
+        rows += [("note", note) for note in self.notes]
         above = ["", *(label for label, _ in rows)]
         return [("" if a == b else b, text) for a, (b, text) in zip(above, rows, strict=False)]

@@ -138,6 +138,15 @@ def checked(formula: Formula, point: Point) -> dict[str, Fraction]:
     return point
 
 
+def rescaling_notes(formula: Formula, given: Mapping[str, object]) -> tuple[str, ...]:
+    """What to tell the user if the given frequencies are all there but do not sum to one."""
+    names = [symbol.name for symbol in formula.domain.frequencies]
+    if names and all(name in given for name in names):
+        total = sum(exact_number(given[name], name) for name in names)
+        return () if total == 1 else ("The frequencies were rescaled to sum to 1.",)
+    return ()
+
+
 def as_reals(point: Point) -> dict[str, Real]:
     return {name: rational(value) for name, value in point.items()}
 

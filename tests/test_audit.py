@@ -230,3 +230,12 @@ def test_a_finding_shows_the_reading_and_the_abbreviations(write):
 
 def test_every_figure_in_the_documents_is_settled(bundled):
     assert "±" not in bundled.text(everything=True)
+
+
+@pytest.mark.parametrize(("pi_T", "said"), [("0.4", False), ("0.3995", True)])
+def test_rescaled_frequencies_are_mentioned(write, pi_T, said):
+    given = {"pi_A": "0.1", "pi_C": "0.2", "pi_G": "0.3", "pi_T": pi_T}
+    listed = ", ".join(f"{name} = {value}" for name, value in given.items())
+    text = f'[[claim]]\nid = 1\nname = "f81.distance"\ngiven = {{ p = 0, {listed} }}\nvalue = 0'
+    assert ("rescaled" in clockproof.audit(write(text)).text(everything=True)) == said
+    assert ("rescaled" in str(clockproof.check("f81.distance", "p", **given))) == said

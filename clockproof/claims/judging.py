@@ -22,8 +22,14 @@ def judge(claim: Claim) -> Finding:
         return Finding(claim, "uncheckable", "", "", remarks=(f"it lacks {claim.printed[0]}",))
     entry = _symbolic_subject(claim)
     finding = _prove(claim, entry) if entry else measure(claim)
+    rescaled = {
+        note
+        for formula in claim.formulas
+        for point in claim.points()
+        for note in inputs.rescaling_notes(formula, point)
+    }
     with blaming("beside"):
-        return replace(finding, remarks=(*finding.remarks, *_beside(claim)))
+        return replace(finding, remarks=(*finding.remarks, *rescaled, *_beside(claim)))
 
 
 def _symbolic_subject(claim: Claim) -> Formula | None:
