@@ -270,3 +270,10 @@ def test_a_model_of_the_users_own_round_trips(tmp_path):
     clockproof.table(model, t="1,2", k=0.5, b=2, digits=5).write(tmp_path / "t.tsv")
     assert clockproof.compare(model, tmp_path / "t.tsv").rows == 2
     assert clockproof.compare(f"{model}[A,G]", tmp_path / "t.tsv", rtol=1e-9).failed == 2
+
+
+def test_rescaled_frequencies_are_mentioned(tmp_path):
+    path = tmp_path / "zero.csv"
+    for pi_T, said in [("0.4", False), ("0.3995", True)]:
+        path.write_text(f"p,pi_A,pi_C,pi_G,pi_T,value\n0,0.1,0.2,0.3,{pi_T},0\n")
+        assert ("rescaled" in str(clockproof.compare("f81.distance", path))) == said

@@ -153,12 +153,14 @@ class _RowJudge:
         self._declared_digits = declared_digits
         self._fewest_digits: int | None = None
         self._right_as_doubles = self._cut_inputs = 0
+        self._rescaled: tuple[str, ...] = ()
 
     def judge(self, cells: list[str]) -> tuple[Point, list[Finding]]:
         records = self._records
         if self._own:
             self._check_formula(cells)
         point = self._read_point(cells)
+        self._rescaled = self._rescaled or inputs.rescaling_notes(self._formula, point)
         results = [
             records.spelling.result(cells[place], records.header[place])
             for place in records.layout.results.values()
@@ -225,7 +227,7 @@ class _RowJudge:
         return again
 
     def notes(self) -> list[str]:
-        notes = []
+        notes = list(self._rescaled)
         if self._fewest_digits:
             notes.append(
                 f"The table declares {counted(self._fewest_digits, 'digit')}, too few for the "
