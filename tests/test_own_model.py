@@ -238,6 +238,7 @@ def test_algebra_that_runs_too_long_leaves_the_values(monkeypatch):
         (np.zeros((62, 62)), "2 to 61 rows, not 62"),
         (7, "list of rows"),
         ([["-", "t"], [1, "-"]], "t is the time"),
+        ([["-", "digits"], [1, "-"]], "digits is the name of an option"),
         *(
             ([["-", rate], [1, "-"]], "row 1")
             for rate in (

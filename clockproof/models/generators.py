@@ -24,6 +24,7 @@ MOST_ROW_BITS = 65536
 ROUNDING, FEW_DIGITS = Fraction(1, 10**12), Fraction(1, 200)
 
 _BLANKS = ("", "-", "−", "–", "—", "*", ".", "·")
+_OPTIONS_AND_COLUMNS = {"digits", "let", "value", "status", "formula", "conventions", "version"}
 _STATE = (r"[A-Za-z0-9]{1,20}", "up to 20 letters and digits")
 _PARAMETER = (r"[A-Za-z][A-Za-z0-9_]{0,29}", "a letter, then up to 29 letters, digits and _")
 
@@ -121,6 +122,8 @@ def _symbols(parameters: object, shares: Sequence[str], rows: Entries) -> dict[s
     names = dict.fromkeys([*_names("parameters", parameters, _PARAMETER), *shares])
     if t.name in names:
         raise InputError("t is the time, so it cannot be a parameter: rename it")
+    for name in sorted(names.keys() & _OPTIONS_AND_COLUMNS):
+        raise InputError(f"{name} is the name of an option or a table's column: rename it")
     if {"lambda", "lam"} <= names.keys():
         raise InputError("lam is another spelling of lambda, so they cannot both be parameters")
     if len(names) > MOST_PARAMETERS:
