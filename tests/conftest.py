@@ -1,9 +1,13 @@
+import os
 import subprocess
 import sys
 
 import mpmath
 import pytest
 from hypothesis import HealthCheck, Phase, settings
+
+# The tests run in parallel already, and BLAS's own threads would only fight them for the cores.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 # Seeded, so that a run never depends on luck. `--hypothesis-profile=thorough` searches wider,
 # and shrinks what it finds.
