@@ -10,7 +10,7 @@ INTRODUCTION = """# Catalogue
 
 Generated from the code by `python docs/make_catalogue.py`. `clockproof show NAME` gives an entry
 with its abbreviations and domain, and `--steps` its derivation. Components are in brackets:
-`pam.interval[upper]` is a name too. An entry marked *algorithm* has a definition but no closed form.
+`pam.interval[upper]` is a name too. An entry marked *algorithm* has no closed form.
 """
 LONGEST_RESULT = 70
 
