@@ -16,14 +16,12 @@ Name = Annotated[
 ]
 Assignments = Annotated[
     list[str] | None,
-    typer.Argument(
-        metavar="[PARAMETER=VALUE]...", help="Such as k=4 or t=1/3.", show_default=False
-    ),
+    typer.Argument(metavar="PARAMETER=VALUE", help="Such as k=4 or t=1/3.", show_default=False),
 ]
 Sources = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="[DOCUMENT | FILE.toml]...",
+        metavar="DOCUMENT|FILE.toml",
         help="clocks, compound-poisson or a claims file; both bundled documents by default.",
         show_default=False,
     ),

@@ -25,7 +25,7 @@ def table(
     assignments: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[PARAMETER=VALUES]...",
+            metavar="PARAMETER=VALUES",
             help="A value, k=4; a list, k=2,4,20; a range with both ends, i=0:750:50; "
             "or 13 log-spaced values, t=1e-9:1e3:log13.",
             show_default=False,

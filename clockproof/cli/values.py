@@ -23,6 +23,6 @@ def evaluate(
         if number.rational is not None and number.rational != number.decimal:
             print(f"{' ' * len(prefix)}= {number.rational}")
     if value.status == "saturated":
-        print("Saturated: the data rule out no distance, however long.", file=sys.stderr)
+        print("Saturated: the data put no upper limit on the distance.", file=sys.stderr)
     for note in value.notes:
         print(note, file=sys.stderr)
