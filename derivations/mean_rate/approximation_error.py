@@ -15,8 +15,6 @@ from clockproof.derivations.mean_rate.mixture import G, a_n, approx_cdf, b_n, ma
 from clockproof.derivations.mean_rate.process import T, alpha, lam, n, topic, u
 from clockproof.derivations.steps import Eq, Step
 
-__all__ = ["mixture_error", "normal_error", "gamma_error_given_n"]
-
 
 def _distance(exact: Formula) -> Step:
     largest = sp.Function("sup")(sp.Abs(exact.equation.lhs - G(u), evaluate=False))

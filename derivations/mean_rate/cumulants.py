@@ -25,15 +25,6 @@ from clockproof.derivations.mean_rate.process import (
 )
 from clockproof.derivations.steps import Eq, Step, confirm
 
-__all__ = [
-    "third_cumulant_given_n",
-    "third_cumulant",
-    "moment_of_order_given_n",
-    "cumulant_of_order_given_n",
-    "moment_of_order",
-    "cumulant_of_order",
-]
-
 i, j = sp.symbols("i j", integer=True, nonnegative=True)
 t, kappa3 = sp.symbols("t kappa3", positive=True)
 H, kappa = sp.symbols("H kappa", cls=sp.Function)

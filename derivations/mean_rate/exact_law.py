@@ -26,8 +26,6 @@ from clockproof.derivations.mean_rate.process import (
 )
 from clockproof.derivations.steps import Eq, Step, confirm
 
-__all__ = ["pdf_given_n", "cdf_given_n", "pdf", "logpdf", "cdf", "sf", "quantile"]
-
 z = sp.Symbol("z")
 i = sp.Symbol("i", integer=True, nonnegative=True)
 q, u_q, y = sp.symbols("q u_q y", positive=True)

@@ -49,15 +49,6 @@ from clockproof.derivations.mean_rate.process import (
 )
 from clockproof.derivations.steps import Eq, Step, confirm
 
-__all__ = [
-    "joint_pdf",
-    "joint_cdf",
-    "conditional_pdf",
-    "conditional_cdf",
-    "conditional_atom",
-    "approx_negative_chance",
-]
-
 q = sp.Function("q")
 GIVEN_FIRST = Parameter(u1, "mean rate over [0, S]")
 

@@ -22,8 +22,6 @@ from clockproof.derivations.mean_rate.process import (
 )
 from clockproof.derivations.steps import Eq, Step, solve_linear
 
-__all__ = ["laplace"]
-
 s, t, v, x = sp.symbols("s t v x", positive=True)
 phi, Phi, g, h = sp.symbols("phi Phi g h", cls=sp.Function)
 
