@@ -11,7 +11,7 @@ from flint import arb, ctx
 from clockproof.derivations.errors import InputError, excerpt
 from clockproof.derivations.formula import Formula
 from clockproof.numeric.algorithms import Algorithm, algorithm_for
-from clockproof.numeric.arithmetic import INFINITY, Real, Undefined, is_infinite, is_printable, sign
+from clockproof.numeric.arithmetic import INFINITY, Real, Undefined, sign
 from clockproof.numeric.balls import Program
 from clockproof.numeric.digits import Number, rounded
 from clockproof.numeric.inputs import Point, as_reals, described
@@ -81,9 +81,7 @@ def certify(formula: Formula, point: Point, digits: int) -> list[Number]:
 
     def attempt() -> list[Number] | None:
         nonlocal values
-        values = [
-            x if is_printable(x) or is_infinite(x) else arb.nan() for x in enclose(formula, point)
-        ]
+        values = enclose(formula, point)
         return _all_of([rounded(value, digits) for value in values])
 
     spare_bits = method(formula).spare_bits

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from flint import arb, fmpq, fmpz
 
-from clockproof.numeric.arithmetic import Real, fraction, is_exact, is_infinite
+from clockproof.numeric.arithmetic import Real, fraction, is_exact, is_infinite, is_printable
 
 PRINTABLE_BITS = 1660  # 500 digits
 _WHOLE_DIGITS = 30
@@ -37,7 +37,7 @@ def rounded(x: Real, digits: int) -> Number | None:
     """x to so many significant digits, or None if its ball does not settle them all."""
     if is_exact(x):
         return _rounded_rational(x, digits)
-    if not x.is_finite():
+    if not is_printable(x):
         return Number("inf" if x > 0 else "-inf") if is_infinite(x) else None
     if x.is_zero():
         return _rounded_rational(fmpq(0), digits)
